@@ -4,7 +4,9 @@ import codecs
 import contextlib
 import io
 import os
+import threading
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from pqrig.errors import InputError
@@ -17,11 +19,16 @@ def read_text(path: Path, limit_mib: int) -> str:
     try:
         _check_size(path, path.stat().st_size, limit_mib)
         with path.open("rb") as file:
-            data = file.read((limit_mib << 20) + 1)
+            data = read_at_most(file, limit_mib)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     _check_size(path, len(data), limit_mib)
     return decode_text(data, path)
+
+
+def read_at_most(file: io.BufferedIOBase, limit_mib: int) -> bytes:
+    """A little more than the limit if the file is larger. One `read` would reserve it all."""
+    return b"".join(islice(iter(lambda: file.read(1 << 20), b""), limit_mib + 1))
 
 
 def decode_text(data: bytes, path: Path) -> str:
@@ -35,8 +42,16 @@ def decode_text(data: bytes, path: Path) -> str:
     raise InputError(f"{path} is not text. Save it as UTF-8.")
 
 
-def read_lines(path: Path, limit_mib: int) -> Iterator[str]:
-    """The lines of `read_text`, without holding a large file in memory."""
+def read_lines(path: Path, limit_mib: int, first_bytes: int | None = None) -> Iterator[str]:
+    """The lines of `read_text`, without holding a large file in memory. With `first_bytes`, only
+    those of that much of a file in UTF-8."""
+    if first_bytes is not None:
+        with path.open("rb") as raw:
+            for line in raw:
+                if (first_bytes := first_bytes - len(line)) < 0:
+                    break
+                yield line.decode(errors="replace")
+        return
     size = path.stat().st_size if path.is_file() else 0
     if size <= _MIB_IN_MEMORY << 20:
         yield from io.StringIO(read_text(path, min(limit_mib, 256)))
@@ -74,7 +89,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
 
 def replace_file(path: Path, data: bytes) -> None:
     """In one step, so that a full disk leaves the old file as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
     try:
         draft.write_bytes(data)
         draft.replace(path)

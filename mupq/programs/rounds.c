@@ -4,8 +4,10 @@
 #include "random/seeded.h"
 #include "report.h"
 
+#define ROUNDS_WITH_LENGTHS 10000
+
 static void run_round(measure_function *measure, uint64_t seed, uint32_t round, bool new_key,
-                      bool reported) {
+                      bool reported, bool lengths) {
     for (size_t i = 0; i < operation_count; i++) {
         const struct operation *operation = &operations[i];
         if (operation->makes_key && !new_key) {
@@ -14,7 +16,7 @@ static void run_round(measure_function *measure, uint64_t seed, uint32_t round, 
         seeded_random_init(seed, (uint64_t)round << 32 | i << 1 | reported);
         operation->prepare();
         operation->check(measure(operation, reported));
-        if (reported && operation->report_lengths != NULL) {
+        if (lengths && operation->report_lengths != NULL) {
             operation->report_lengths();
         }
     }
@@ -24,9 +26,17 @@ static void run_round(measure_function *measure, uint64_t seed, uint32_t round, 
 void run_rounds(measure_function *measure) {
     struct parameters given = image_parameters();
     for (uint32_t round = 0; round < given.warmup; round++) {
-        run_round(measure, given.seed, round, round < given.keys, false);
+        run_round(measure, given.seed, round, round < given.keys, false, false);
     }
     for (uint32_t round = 0; round < given.iterations; round++) {
-        run_round(measure, given.seed, round, round < given.keys, true);
+        run_round(measure, given.seed, round, round < given.keys, true,
+                  round < ROUNDS_WITH_LENGTHS);
+    }
+}
+
+void replay_rounds(measure_function *measure, uint32_t rounds) {
+    struct parameters given = image_parameters();
+    for (uint32_t round = 0; round < rounds; round++) {
+        run_round(measure, given.seed, round, round < given.keys, true, false);
     }
 }

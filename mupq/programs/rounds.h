@@ -4,11 +4,16 @@
 
 #include "subject.h"
 
+#include <stdint.h>
+
 /* Runs the operation and returns its status. Sends its figures if `reported`. */
 typedef int measure_function(const struct operation *operation, bool reported);
 
 /* Runs the warm-up rounds and the reported ones. The inputs of a reported round depend on the seed
  * and on its number alone, so every implementation gets the same. */
 void run_rounds(measure_function *measure);
+
+/* Runs the first reported rounds again, on the same inputs. */
+void replay_rounds(measure_function *measure, uint32_t rounds);
 
 #endif

@@ -19,13 +19,12 @@ class Image:
 
 def build(folder: Path, goal: Step) -> Path:
     """Makes one file, or raises JobFailure with the tool's words."""
-    if failure := make(folder, [goal]).get(goal):
-        raise failure
-    return folder / goal.target
+    return make(folder, [goal]).path(goal)
 
 
 def load_image(path: Path, program: Program, parameters: Parameters) -> Image:
     """The record of an image that has been built."""
+    path = path.resolve()
     identity = int(path.with_name(f"{path.name}.id").read_text())
     return Image(path, identity, program.name, parameters)
 

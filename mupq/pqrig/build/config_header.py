@@ -5,9 +5,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from pqrig.build.make import digest
 from pqrig.catalog.manifest import Hash
+from pqrig.digests import digest
 from pqrig.plan.jobs import BackendPair
+from pqrig.textfile import replace_file
 
 
 def write_config_header(build_folder: Path, backends: Mapping[Hash, BackendPair]) -> str:
@@ -23,18 +24,16 @@ def write_config_header(build_folder: Path, backends: Mapping[Hash, BackendPair]
             if backend.inline:
                 # Through a link, because #include cannot spell every path.
                 header = (backend.folder / backend.inline).resolve()
-                link = f"{hash_}-{digest(header.parent)}"
+                link = f"{hash_}-{role.lower()}"
                 links[link] = header.parent
                 values["INLINE"] = f'"{link}/{header.name}"'
             lines += [f"#define {hash_.upper()}_{role}_{key} {v}" for key, v in values.items()]
-    name = f"config/{digest(lines)}"
+    name = f"config/{digest(lines, links)}"
     folder = build_folder / name
     if not (folder / "pqrig_config.h").exists():
         folder.mkdir(parents=True, exist_ok=True)
         for link, destination in links.items():
             with contextlib.suppress(FileExistsError):
                 (folder / link).symlink_to(destination)
-        draft = folder / f"draft-{os.getpid()}"
-        draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        draft.replace(folder / "pqrig_config.h")
+        replace_file(folder / "pqrig_config.h", os.fsencode("\n".join(lines) + "\n"))
     return name

@@ -1,172 +1,197 @@
-"""Brings files in the build folder up to date, through Make.
+"""Makes files through Make, unless the cache has them.
 
-A file is named after a digest of the command that makes it, so equal commands share their output
-and a changed flag can never meet a stale object. Whatever is older than the last change to one of
-its sources or headers is deleted first, so a failed build leaves nothing behind to be run.
+A built file is known by its command, its compiler and the contents of all that it reads. So nothing
+stale is ever run, and a failed build leaves nothing behind to be run.
 """
 
+import errno
 import functools
-import hashlib
 import os
 import re
 import shutil
-import signal
 import subprocess
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pqrig import locks
+from pqrig import children, locks
+from pqrig.build.cache import Cache
+from pqrig.build.resolve import Resolved, core_count, resolve, with_inputs
+from pqrig.build.scan import Snapshot
+from pqrig.build.steps import Step, in_order, step
+from pqrig.digests import digest
 from pqrig.errors import JobFailure, PqrigError
 
+__all__ = ["Built", "Step", "core_count", "digest", "make", "step"]
+
 _LOG_BYTES = 1 << 20
+_ROOM_BYTES = 4 << 20
+_ATTEMPTS = 5
 _ERROR = re.compile(r"error:|undefined reference|multiple definition|overflowed|No space", re.I)
+_building: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+class Built(dict[Step, JobFailure]):
+    """Why each goal that failed did so. The files of the others last as long as this does."""
 
+    def __init__(self) -> None:
+        self.resolved: dict[Step, Resolved] = {}
+        self.made: dict[Step, Cache] = {}  # the goals and their inputs, failed or not
 
-@dataclass(frozen=True)
-class Step:
-    """Makes one file. The shell `command` runs in the build folder and writes to "$out"."""
+    def path(self, made: Step) -> Path:
+        """Of a goal or of one of its inputs. No later edit or build changes this file."""
+        if made in self:
+            raise self[made]
+        return self.made[made].files / self.resolved[made].name
 
-    target: str  # relative to the build folder, and safe in Make and in the shell
-    description: str = field(compare=False)
-    command: str = field(compare=False)
-    inputs: tuple["Step", ...] = field(default=(), compare=False)
-    files: tuple[Path, ...] = field(default=(), compare=False)  # read, beyond those in "$out.d"
-
-
-def step(
-    pattern: str,
-    description: str,
-    command: str,
-    inputs: Iterable[Step] = (),
-    files: Iterable[Path] = (),
-    salt: str = "",
-) -> Step:
-    """A step whose target is `pattern` with the command's digest in place of `{}`."""
-    folder, _, name = pattern.partition("/")
-    name = re.sub(r"[^A-Za-z0-9_.-]", "_", name.replace("{}", digest(command, salt)))
-    return Step(f"{folder}/{name}", description, command, tuple(inputs), tuple(files))
+    def joined(self, other: "Built") -> "Built":
+        both = Built()
+        both.update(self | other)
+        both.resolved, both.made = self.resolved | other.resolved, self.made | other.made
+        return both
 
 
 def make(
-    folder: Path, goals: Iterable[Step], progress: Callable[[int, int], None] | None = None
-) -> Mapping[Step, JobFailure]:
-    """Builds all that can be built, on every core. Returns why each of the other goals failed."""
-    goals = list(goals)
-    folder.mkdir(parents=True, exist_ok=True)
-    with locks.hold(folder, f"another pqrig command is building in {folder}"):
-        if stale := _stale_steps(folder, goals):
-            for each in stale:
-                (folder / each.target).parent.mkdir(exist_ok=True)
-                (folder / each.target).unlink(missing_ok=True)
-                (folder / f"{each.target}.log").unlink(missing_ok=True)
-            with locks.processor(alone=False):
-                _run_make(folder, stale, progress)
-        explain = functools.cache(functools.partial(_explain, folder))
-        culprits = {goal: _culprit(folder, goal) for goal in goals}
-        return {goal: explain(culprit) for goal, culprit in culprits.items() if culprit}
+    folder: Path,
+    goals: Iterable[Step],
+    progress: Callable[[int, int], None] | None = None,
+    resolving: Sequence[Step] = (),
+) -> Built:
+    """Builds all that can be built, on every core. Each goal's target becomes a link to it.
+
+    The steps of `resolving` are not made. They only get their names, from the same sources.
+    """
+    goals, folder = list(goals), folder.absolute()
+    try:
+        with locks.processor(alone=False), _building[folder]:
+            cache = Cache.open(folder)
+            for _ in range(_ATTEMPTS):
+                if (built := _attempt(cache, goals, resolving, progress)) is not None:
+                    for goal in goals:
+                        _link(folder / goal.target, None if goal in built else built.path(goal))
+                    return built
+    except OSError as error:
+        raise PqrigError(
+            f"cannot write in the build folder {folder}: {error.strerror or error}. "
+            "Mend that, or choose another folder with --build."
+        ) from None
+    raise PqrigError("the sources keep changing while they are compiled. Try again when they rest.")
 
 
-def _stale_steps(folder: Path, goals: Iterable[Step]) -> list[Step]:
-    """Those to be run, each after its inputs."""
-    verdicts: dict[Step, bool] = {}
+def _attempt(
+    cache: Cache,
+    goals: list[Step],
+    resolving: Sequence[Step],
+    progress: Callable[[int, int], None] | None,
+) -> Built | None:
+    """None if a source was edited meanwhile."""
+    built = Built()
+    built.resolved = resolved = resolve(cache, [*goals, *resolving])
+    built.made = dict.fromkeys(in_order(goals), cache)
+    absent = {resolved[e].name: e for e in built.made if not cache.use(resolved[e].name)}
+    if not absent:
+        return built
+    with cache.drafts() as drafts:
+        home = drafts.relative_to(cache.folder)
 
-    @functools.cache
-    def changed(name: str) -> int:
-        # The status-change time also catches an older file that was moved or copied into place.
-        path = os.path.join(folder, name)
-        return max(os.stat(path).st_ctime_ns, os.lstat(path).st_ctime_ns)
+        def place(each: Step) -> str:
+            name = resolved[each].name
+            return f"{home if name in absent else cache.files.name}/{name}"
 
-    def outdated(each: Step) -> bool:
         try:
-            changed(each.target)
-            started = changed(f"{each.target}.started")
-            read = [*map(str, each.files), *_dependencies(folder / f"{each.target}.tmp.d")]
-            return any(changed(name) >= started for name in read) or any(
-                changed(made.target) > started for made in each.inputs
+            _run_make(cache.folder, drafts, {place(e): e for e in absent.values()}, place, progress)
+        finally:
+            sound = _unchanged(cache.folder, resolved)
+            cache.add([drafts / name for name, each in absent.items() if each in sound])
+        if any(each not in sound for each in absent.values()):
+            return None
+
+        @functools.cache
+        def failure(each: Step) -> JobFailure | None:
+            """That of the first step that failed on the way to this one."""
+            if (cache.files / (name := resolved[each].name)).exists():
+                return None
+            return next(filter(None, map(failure, each.inputs)), None) or _explain(
+                drafts, name, each
             )
-        except OSError:
-            return True
 
-    def visit(each: Step) -> bool:
-        if each not in verdicts:
-            stale_inputs = [made for made in each.inputs if visit(made)]
-            verdicts[each] = bool(stale_inputs) or outdated(each)
-        return verdicts[each]
-
-    for goal in goals:
-        visit(goal)
-    return [each for each, stale in verdicts.items() if stale]
+        built.update({goal: found for goal in goals if (found := failure(goal))})
+    return built
 
 
-def _dependencies(path: Path) -> list[str]:
-    """The files in a compiler's dependency list, if the step left one."""
-    if not path.exists():
-        return []
-    text = os.fsdecode(path.read_bytes()).replace("\\\n", " ").partition(": ")[2]
-    words = re.findall(r"(?:\\ |\S)+", text)
-    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
+def _unchanged(folder: Path, resolved: Mapping[Step, Resolved]) -> set[Step]:
+    """The steps whose files still are what their names stand for."""
+    now, sound = Snapshot(folder), set[Step]()
+    for each, found in resolved.items():
+        same = all(now.file(name) == known for name, known in found.read.files.items())
+        if same and sound.issuperset(each.inputs):
+            sound.add(each)
+    return sound
 
 
-def _rule(each: Step) -> str:
+def _link(target: Path, made: Path | None) -> None:
+    if made is None:
+        target.unlink(missing_ok=True)
+    elif not target.is_symlink() or target.readlink().name != made.name:
+        target.parent.mkdir(exist_ok=True)
+        draft = target.with_name(f".{os.getpid()}")
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(os.path.relpath(made, target.parent))
+        draft.replace(target)
+
+
+def _rule(each: Step, place: Callable[[Step], str]) -> str:
+    command = with_inputs(each.command, {made.target: place(made) for made in each.inputs})
     # A line break cannot be quoted in a recipe, so the shell is made to refuse it.
     refusal = "echo 'error: a file name or flag holds a line break'; false"
-    command = refusal if "\n" in each.command else each.command.replace("$", "$$")
+    command = refusal if "\n" in command else command.replace("$", "$$")
     return (
-        f"{each.target}: {' '.join(made.target for made in each.inputs)}\n"
-        f"\t@out=$@.tmp; rm -f $$out; echo >$@.started && ({command}) >$@.log 2>&1 "
+        f"{place(each)}: {' '.join(map(place, each.inputs))}\n"
+        f"\t@out=$@.tmp; ({command}) >$@.log 2>&1 "
         "&& mv $$out $@; status=$$?; echo $@; exit $$status\n"
     )
 
 
-def _run_make(folder: Path, steps: list[Step], progress: Callable[[int, int], None] | None) -> None:
+def _run_make(
+    folder: Path,
+    drafts: Path,
+    steps: Mapping[str, Step],
+    place: Callable[[Step], str],
+    progress: Callable[[int, int], None] | None,
+) -> None:
     if not shutil.which("make"):
         raise PqrigError("cannot find the program 'make'. Install it (Debian: apt install make).")
-    rules = f"all: {' '.join(each.target for each in steps)}\n" + "".join(map(_rule, steps))
-    (folder / "Makefile").write_bytes(os.fsencode(rules))
+    rules = f"all: {' '.join(steps)}\n" + "".join(_rule(each, place) for each in steps.values())
+    (drafts / "Makefile").write_bytes(os.fsencode(rules))
     outer_make = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEFILES", "GNUMAKEFLAGS")
+    options = ["--no-builtin-rules", "--keep-going", f"--jobs={core_count()}"]
     with (
-        (folder / "make.log").open("wb") as log,
-        subprocess.Popen(
-            ["make", "--no-builtin-rules", "--keep-going", f"--jobs={core_count()}"],
+        (drafts / "make.log").open("wb") as log,
+        children.running(
+            ["make", *options, f"--file={drafts.relative_to(folder)}/Makefile"],
             cwd=folder,
             env={name: value for name, value in os.environ.items() if name not in outer_make},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
-            process_group=0,
         ) as process,
     ):
         assert process.stdout
-        try:
-            for done, _ in enumerate(process.stdout, start=1):
-                if progress:
-                    progress(done, len(steps))
-        except BaseException:
-            os.killpg(process.pid, signal.SIGTERM)
-            raise
+        for done, _ in enumerate(process.stdout, start=1):
+            if progress:
+                progress(done, len(steps))
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _culprit(folder: Path, each: Step) -> Step | None:
-    """The first step that failed on the way to this one."""
-    if (folder / each.target).exists():
-        return None
-    return next(filter(None, (_culprit(folder, made) for made in each.inputs)), each)
-
-
-def _explain(folder: Path, each: Step) -> JobFailure:
+def _explain(drafts: Path, name: str, each: Step) -> JobFailure:
     """The tool's own words, from its first error on, however many warnings came before."""
-    path = folder / f"{each.target}.log"
+    path = drafts / f"{name}.log"
     if not path.exists() or not path.stat().st_size:
-        path = folder / "make.log"
+        # A full disk takes the log with it.
+        if shutil.disk_usage(drafts).free < _ROOM_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        (drafts / "room").write_bytes(bytes(_ROOM_BYTES))
+        path = drafts / "make.log"
     with path.open(errors="replace") as log:
         first = next((line for line in log if _ERROR.search(line) and "warning:" not in line), "")
         if not first:

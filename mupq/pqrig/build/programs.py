@@ -1,7 +1,7 @@
 """The C programs that can be linked against a job, and what they are told."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from pqrig.catalog import PROGRAMS, TREE
@@ -17,6 +17,8 @@ class Program:
     random: str | None = None  # a source in common/random, or None if it brings its own
     defines: Mapping[str, object] = field(default_factory=dict)  # for `sources`
     profile_hashing: bool = False
+    any_hash: bool = True  # False if it calls none but through the job's code
+    counts_heap: bool = False  # it is linked with heap.c in front of the allocators
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,14 @@ def harness_program(name: str, kind: str) -> Program:
     if name == "test":
         sources = files(f"{kind}/test", f"{kind}/subject")
         return Program(name, sources, files("answer", "guard"), random="nist")
-    support = files(name, "rounds", "stopwatch", "guard")
-    return Program(name, files(f"{kind}/subject"), support, "seeded", {}, name == "hashing")
+    support = files(name, "rounds", "stopwatch", "guard", *["workload"] * (name == "speed"))
+    subject = files(f"{kind}/subject")
+    return Program(name, subject, support, "seeded", {}, name == "hashing")
+
+
+def lean_program(name: str, kind: str) -> Program:
+    """The same, without the hashes that its job is not known to call."""
+    return replace(harness_program(name, kind), any_hash=False)
 
 
 def random_source(name: str) -> Path:

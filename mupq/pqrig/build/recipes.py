@@ -3,15 +3,17 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from pqrig.build.config_header import write_config_header
 from pqrig.build.formats import ELF, MACH_O
-from pqrig.build.make import Step, step
+from pqrig.build.overlay import overlay
 from pqrig.build.programs import Parameters, Program, random_source
+from pqrig.build.steps import Compilation, Step, step
 from pqrig.build.toolchain import OPTIMISATION, define_flags, feature_flags, find_toolchain
 from pqrig.catalog import PROGRAMS, TREE
 from pqrig.catalog.backends import HASH_FOLDERS, Backend
@@ -21,23 +23,27 @@ from pqrig.plan.jobs import BackendPair, BuildSettings, Job, Machine
 _LAYERS = TREE / "common" / "pqm4"
 LIBRARY_FOLDERS = (*(TREE / folder for folder in ("common", *HASH_FOLDERS)), _LAYERS)
 _WARNINGS = ("-Wall", "-Wextra", "-Wno-psabi")
-_library_sources = cache(sources_in)
+_NEEDS: Mapping[str, set[Hash]] = {"prehash.c": {"keccak", "sha256", "sha512"}}
+# Those that heap.c stands in front of.
+_ALLOCATORS = (
+    *("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "posix_memalign"),
+    *("memalign", "valloc", "strdup", "strndup", "free", "sbrk", "mmap", "mmap64", "munmap"),
+)
 
 
 def _includes(folders: Iterable[Path | str]) -> list[str]:
     return [f"-I{folder}" for folder in folders]
 
 
-def _assembler_includes(source: Path) -> set[Path]:
-    """The files beside `source` that `.include` reads, which no dependency list names."""
-    found: set[Path] = set()
-    waiting = [source] if source.is_file() else []
-    while waiting:
-        names = re.findall(rb'\.include\s+"([^"\n\0]+)"', waiting.pop().read_bytes())
-        files = {source.parent / os.fsdecode(name) for name in names} - found
-        waiting += filter(Path.is_file, files)
-        found.update(waiting)
-    return found
+def _named_files(flags: Sequence[str], folder: Path) -> list[Path]:
+    """The files that flags name outright, such as a library, a linker script or `@more-flags`."""
+    pieces = [piece for flag in flags for piece in re.split("[,=]", flag)]
+    names = [*flags, *(re.sub("^(@|-T)", "", piece) for piece in pieces)]
+    places = [a[2:] or b for a, b in pairwise([*pieces, ""]) if a.startswith("-L")]
+    libraries = [piece[2:] for piece in pieces if piece.startswith("-l")]
+    names += [f"{p}/lib{n}{suffix}" for p in places for n in libraries for suffix in (".a", ".so")]
+    paths = (folder / name for name in dict.fromkeys(names) if not name.startswith("-"))
+    return list(filter(os.path.isfile, paths))
 
 
 def _apple_symbols(source: Path) -> list[str] | None:
@@ -60,7 +66,8 @@ class PlatformRecipes:
         self.machine = machine
         self.settings = settings
         self.platform = machine.platform
-        self.folder = build_root.absolute() / self.platform.name
+        self.build_root = build_root
+        self.folder = build_root.absolute() / "make"
         self.toolchain = find_toolchain(machine, settings)
         self.format = MACH_O if self.toolchain.mach_o else ELF
         table = self.platform.facts.toolchain
@@ -73,26 +80,53 @@ class PlatformRecipes:
         # The harness is built alike whatever is asked of the scheme.
         folders = [PROGRAMS, TREE / "common", self.platform.path.parent]
         self.harness_flags = ["-O2", *_includes(folders)]
+        self._flag_files = _named_files([*self.toolchain.cc[1:], *settings.cflags], self.folder)
+
+    def _words(self, flags: Iterable[str]) -> tuple[str, ...]:
+        return (*self.toolchain.cc, *self.base_flags, *flags, *self.settings.cflags)
 
     def cc(self, flags: Iterable[str]) -> str:
-        return shlex.join([*self.toolchain.cc, *self.base_flags, *flags, *self.settings.cflags])
+        return shlex.join(self._words(flags))
 
     def compile(self, source: Path, flags: Sequence[str], *, ours: bool = True) -> Step:
         strict = ours and self.settings.werror and source.is_relative_to(TREE)
-        cc = self.cc([*_WARNINGS, *(["-Werror"] if strict else []), *flags])
-        after = ""
+        frames = ["-fstack-usage"] * (source.suffix == ".c" and self.toolchain.lists_frames)
+        cc, after = self._words([*_WARNINGS, *["-Werror"] * strict, *frames, *flags]), ""
         if not self.toolchain.mach_o and (renamed := _apple_symbols(source)) is not None:
-            cc = shlex.join(["clang", "--target=aarch64-linux-gnu", "-w", *flags])
+            cc = ("clang", "--target=aarch64-linux-gnu", "-w", *flags)
             renames = (f"--redefine-sym=_{name}={name}" for name in renamed)
             after = f' && {shlex.join([self.toolchain.objcopy, *renames])} "$out"'
-        command = f'{cc} -MMD -MF "$out.d" -c {shlex.quote(str(source))} -o "$out"{after}'
-        name = f"objects/{source.stem}-{{}}.o"
-        files = [source, *(() if source.suffix == ".c" else _assembler_includes(source))]
-        return step(name, f"compiling {source}", command, (), files, self.toolchain.identity)
+        return step(
+            f"objects/{source.stem}-{{}}.o",
+            f"compiling {source.resolve()}",
+            f'{shlex.join([*cc, "-c", str(source)])} -o "$out"{after}',
+            files=self._flag_files,
+            salt=self.toolchain.identity,
+            compilation=Compilation(cc, source, after),
+        )
 
     def archive(self, name: str, objects: Sequence[Step]) -> Step:
         command = f'{shlex.quote(self.toolchain.ar)} rcs "$out" {_targets(objects)}'
         return step(f"archives/{name}-{{}}.a", f"archiving {name}", command, objects)
+
+    @property
+    def _wraps_allocators(self) -> bool:
+        """Or else heap.c defines them, which also catches the calls of shared libraries."""
+        flags = " ".join([*self.toolchain.flags, *self._words(self.link_flags)])
+        bare = self.platform.linker_script is not None
+        return not self.toolchain.mach_o and (bare or "-static" in flags or "-fsanitize" in flags)
+
+    @property
+    def link_flags(self) -> list[str]:
+        table, script = self.platform.facts.toolchain, self.platform.linker_script
+        return [
+            *self.format.program,
+            *self.format.bind_at_start * (self.platform.facts.arch == "native"),
+            *table.ldflags,
+            *self.machine.ldflags,
+            *(["-T", str(script)] if script else []),
+            *table.libraries,
+        ]
 
     def link(
         self,
@@ -105,19 +139,18 @@ class PlatformRecipes:
         """An image, and beside it `.id`: the checksum of its inputs, which it reports when run."""
         support = [*program.support, PROGRAMS / "report.c", *self.platform.hal]
         support += [random_source(program.random)] if program.random else []
-        inputs = [*(self.compile(source, self.harness_flags) for source in support), *code]
+        own = {PROGRAMS / "stack.c": ["-DCOUNTS_HEAP"] * program.counts_heap}
+        inputs = [*(self.compile(s, self.harness_flags + own.get(s, [])) for s in support), *code]
+        options = self.link_flags
+        if program.counts_heap:
+            wraps = self._wraps_allocators
+            heap = [*self.harness_flags, f"-DHEAP_WRAPS={wraps:d}", "-fno-builtin"]
+            inputs.append(self.compile(PROGRAMS / "heap.c", heap))
+            options += [f"-Wl,--wrap={name}" for name in _ALLOCATORS * wraps]
+            options += ["-ldl"] * (not wraps and not self.toolchain.mach_o)
         if self.platform.facts.runtime_parameters:
             parameters = Parameters()
         values = define_flags({key: f"{value}u" for key, value in parameters.named().items()})
-        table, script = self.platform.facts.toolchain, self.platform.linker_script
-        options = [
-            *self.format.program,
-            *self.format.bind_at_start * (self.platform.facts.arch == "native"),
-            *table.ldflags,
-            *self.machine.ldflags,
-            *(["-T", str(script)] if script else []),
-            *table.libraries,
-        ]
         command = (
             f"id=$({{ echo {shlex.join(values + options)}; cat {_targets(inputs)}; }} | cksum) && "
             'echo "${id%% *}" >"${out%.tmp}.id" && '
@@ -125,10 +158,15 @@ class PlatformRecipes:
             f"{shlex.quote(str(PROGRAMS / 'image.c'))} {_targets(inputs)} {shlex.join(options)} "
             '-o "$out"'
         )
-        files = [PROGRAMS / "image.c", PROGRAMS / "image.h"]
-        files += sorted({script, *script.parent.glob("*.ld")}) if script else []
+        if self.settings.lto and not self.toolchain.mach_o:
+            command += ' -Wl,-Map="${out%.tmp}.map"'
+        script = self.platform.linker_script
+        files = [PROGRAMS / "image.c", PROGRAMS / "image.h", TREE / "common" / "hal.h"]
+        files += sorted(script.parent.glob("*.ld")) if script else []
+        files += _named_files(self._words(options)[1:], self.folder)
         pattern = f"images/{name}-{program.name}-{{}}.elf"
-        return step(pattern, f"linking the {program.name} program", command, inputs, files)
+        description = f"linking the {program.name} program"
+        return step(pattern, description, command, inputs, files, self.toolchain.identity)
 
 
 class JobRecipes(PlatformRecipes):
@@ -161,7 +199,13 @@ class JobRecipes(PlatformRecipes):
     def recorded_flags(self) -> list[str]:
         """The scheme's flags, without paths, warnings and the parameter set."""
         own = self.job.implementation.cflags if self.job.implementation else ()
-        return [*self.base_flags, *self.code_flags, *own, *self.settings.cflags]
+        added = self.toolchain.flags
+        return [*added, *self.base_flags, *self.code_flags, *own, *self.settings.cflags]
+
+    @cached_property
+    def _overlay(self) -> list[Path]:
+        code = self.job.implementation
+        return list(filter(None, [overlay(code, self.folder) if code and code.family else None]))
 
     def _hash_flags(self, backends: Mapping[Hash, BackendPair], profile: bool) -> list[str]:
         config = write_config_header(self.folder, backends)
@@ -175,7 +219,11 @@ class JobRecipes(PlatformRecipes):
         defines = define_flags({"MUPQ_NAMESPACE": code.namespace, **code.defines})
         if not code.family and self.machine.arch == "armv7m":
             defines += ["-DMUPQ", "-DPQM4" if "dsp" in self.machine.features else "-DPQM3"]
-        return [*_includes([*code.include, *code.borrowed]), *flags, *defines, *code.cflags]
+        # So that the length of __FILE__, in an assertion, does not depend on where the root lies.
+        if not code.folder.is_relative_to(TREE) or not code.family:
+            defines.append(f"-fmacro-prefix-map={code.root or code.folder.parents[2]}/=")
+        folders = [*self._overlay, *code.include, *code.borrowed]
+        return [*_includes(folders), *flags, *defines, *code.cflags]
 
     def backend_objects(self, backend: Backend, profile: bool) -> list[Step]:
         defines = {"BACKEND_LANES": backend.lanes, "BACKEND_SYMBOL": backend.symbol}
@@ -206,15 +254,21 @@ class JobRecipes(PlatformRecipes):
                 aside = {f"{name}(...)": f"displaced_{name}(__VA_ARGS__)" for name in names}
                 yield self.compile(source, flags + define_flags(aside))
 
-    def hash_objects(self, profile: bool = False) -> list[Step]:
-        """pqrig's hash libraries, less what a backend displaces, and the backends."""
-        objects: list[Step] = []
-        for folder, hashes in {"common": HASHES, **HASH_FOLDERS}.items():
-            objects += self._library_objects(_library_sources(TREE / folder), hashes, profile)
+    def hash_objects(
+        self, profile: bool = False, only: Collection[Hash] | None = None
+    ) -> list[Step]:
+        """pqrig's hash libraries, less what a backend displaces, and the backends: of every hash,
+        or `only` of some."""
+        wanted = set(HASHES if only is None else only)
+        common = [s for s in sources_in(TREE / "common") if wanted >= _NEEDS.get(s.name, set())]
+        objects = list(self._library_objects(common, wanted, profile))
+        for folder, hashes in HASH_FOLDERS.items():
+            if wanted.intersection(hashes):
+                objects += self._library_objects(sources_in(TREE / folder), hashes, profile)
         if code := self.job.implementation:
             layers = [_LAYERS / name for name in code.layers]
             objects += self._library_objects(layers, HASHES, profile)
-        for _, pair in sorted(self.backends.items()):
+        for pair in (pair for hash_, pair in sorted(self.backends.items()) if hash_ in wanted):
             objects += [each for b in pair.both for each in self.backend_objects(b, profile)]
         return objects
 
@@ -223,7 +277,8 @@ class JobRecipes(PlatformRecipes):
         if code is None:
             return []
         flags = self._scheme_flags(profile)
-        return [self.compile(source, flags, ours=bool(code.family)) for source in code.sources]
+        sources = [each / s.name for each in self._overlay for s in code.sources] or code.sources
+        return [self.compile(source, flags, ours=bool(code.family)) for source in sources]
 
     def driver_objects(self, program: Program) -> list[Step]:
         """The program's sources that see the job's code, and a kernel's own source."""
@@ -246,10 +301,11 @@ class JobRecipes(PlatformRecipes):
         return objects
 
     def image(self, program: Program, parameters: Parameters) -> Step:
+        only = None if program.any_hash else self.job.linked_backends
         code = [
             *self.driver_objects(program),
             *self.scheme_objects(program.profile_hashing),
-            self.archive("hashes", self.hash_objects(program.profile_hashing)),
+            self.archive("hashes", self.hash_objects(program.profile_hashing, only)),
         ]
         flags = self.code_flags if self.settings.lto else []
         if program.random == "nist" and self.job.implementation:
@@ -260,7 +316,8 @@ class JobRecipes(PlatformRecipes):
         """The output of `size`: for a scheme's own objects, or for all that a kernel reaches."""
         objects = self.scheme_objects()
         if self.job.kernel:
-            objects += [*self.driver_objects(Program("size")), *self.hash_objects()]
+            objects += self.driver_objects(Program("size"))
+            objects += self.hash_objects(only=self.job.linked_backends)
             keep = ["-fno-lto", *self.format.kernel_alone]
             command = f'{self.cc(keep)} {_targets(objects)} -o "$out"'
             objects = [
@@ -269,6 +326,14 @@ class JobRecipes(PlatformRecipes):
         sizes = self.format.sizes.replace("FILES", _targets(objects))
         command = f'{shlex.quote(self.toolchain.size)} {sizes} >"$out"'
         return step(f"sizes/{self.name}-{{}}.txt", "reading code sizes", command, objects)
+
+    def relocations(self) -> Step:
+        """What each object of the job's code refers to, by `objdump`."""
+        objects = [*self.scheme_objects(), *self.hash_objects(only=self.job.linked_backends)]
+        objects += self.driver_objects(Program("frames", (PROGRAMS / self.job.kind / "subject.c",)))
+        objdump = shlex.quote(self.toolchain.binutil("objdump"))
+        command = f'{objdump} -r {_targets(objects)} | grep -v " \\.debug" >"$out" || true'
+        return step(f"sizes/{self.name}-calls-{{}}.txt", "listing calls", command, objects)
 
 
 def library(job: Job, build_root: Path, *, shared: bool) -> tuple[Path, Step]:

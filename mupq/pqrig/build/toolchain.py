@@ -5,10 +5,12 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from pqrig import children
+from pqrig.build import compiler_driver
+from pqrig.digests import digest, file_digest
 from pqrig.errors import PqrigError
 from pqrig.plan.jobs import BuildSettings, Machine
 
@@ -35,10 +37,20 @@ class Toolchain:
     version: str  # such as "gcc 12.2.0"
     identity: str  # changes whenever the compiler does
     mach_o: bool  # it builds for Apple's systems, and not ELF files
+    flags: tuple[str, ...] = ()  # that `cc`, a wrapper or the environment adds to every command
 
     @property
     def objcopy(self) -> str:
-        return self.ar.removesuffix("ar") + "objcopy"
+        return self.binutil("objcopy")
+
+    def binutil(self, name: str) -> str:
+        return self.ar.removesuffix("ar") + name
+
+    @property
+    def lists_frames(self) -> bool:
+        """Whether it has -fstack-usage."""
+        family, _, number = self.version.partition(" ")
+        return family == "gcc" or int(number.partition(".")[0]) >= 13
 
 
 def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
@@ -46,20 +58,25 @@ def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
         raise PqrigError(machine.missing)
     table = machine.platform.facts.toolchain
     chosen = settings.cc or (None if table.prefix else os.environ.get("CC"))
-    return _examine(chosen or table.prefix + table.cc, table.prefix, table.remedy)
+    command = chosen or table.prefix + table.cc
+    name, *arguments = [command] if shutil.which(command) else shlex.split(command) or [command]
+    programs = []
+    for program in (name, table.prefix + "ar", table.prefix + "size"):
+        if not (found := shutil.which(program)):
+            raise PqrigError(f"cannot find the program '{program}'. {table.remedy}")
+        programs.append(os.path.abspath(found))
+    state = digest(file_digest(programs[0]), [*map(os.environ.get, compiler_driver.VARIABLES)])
+    # Paths, macros and warnings would only make this be asked more often.
+    flags = [f for f in (*table.cflags, *settings.cflags) if f.startswith(("-m", "-f", "--"))]
+    return _examine(command, (programs[0], *arguments), *programs[1:], tuple(flags), state)
 
 
 @functools.cache
-def _examine(command: str, prefix: str, remedy: str) -> Toolchain:
-    name, *arguments = [command] if shutil.which(command) else shlex.split(command) or [command]
-    programs = []
-    for program in (name, prefix + "ar", prefix + "size"):
-        if not (found := shutil.which(program)):
-            raise PqrigError(f"cannot find the program '{program}'. {remedy}")
-        programs.append(os.path.abspath(found))
-    cc = (programs[0], *arguments)
-    asked = [*cc, "-dM", "-E", "-x", "c", os.devnull]
-    answer = subprocess.run(asked, capture_output=True, text=True, errors="replace", check=False)
+def _examine(
+    command: str, cc: tuple[str, ...], ar: str, size: str, flags: tuple[str, ...], state: str
+) -> Toolchain:
+    """`state` is there to outdate the answer."""
+    answer = children.run([*cc, "-dM", "-E", "-x", "c", os.devnull], text=True, errors="replace")
     macros = dict(re.findall(r"^#define (\w+) (.*)$", answer.stdout, re.MULTILINE))
     if "__clang__" in macros:
         family, parts = "clang", ("__clang_major__", "__clang_minor__", "__clang_patchlevel__")
@@ -67,13 +84,16 @@ def _examine(command: str, prefix: str, remedy: str) -> Toolchain:
         family, parts = "gcc", ("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__")
     else:
         raise PqrigError(f"'{command}' does not behave like gcc or clang. {answer.stderr[:500]}")
+    tools = [ar.removesuffix("ar") + name for name in ("as", "ld")]
+    behaviour = compiler_driver.behaviour([*cc, *flags], tools)
     return Toolchain(
         cc=cc,
-        ar=programs[1],
-        size=programs[2],
+        ar=ar,
+        size=size,
         version=f"{family} {'.'.join(macros[part] for part in parts)}",
-        identity=f"{macros.get('__VERSION__')} {os.stat(cc[0]).st_mtime_ns}",
+        identity=f"{macros.get('__VERSION__')} {behaviour}",
         mach_o="__APPLE__" in macros,
+        flags=tuple(compiler_driver.added_flags(cc, clang=family == "clang")),
     )
 
 

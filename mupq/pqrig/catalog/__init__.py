@@ -11,6 +11,7 @@ from pqrig.catalog import checkout
 from pqrig.catalog.backends import HASH_FOLDERS, Backend, read_backends
 from pqrig.catalog.families import Family, read_family
 from pqrig.catalog.kernels import Kernel, read_kernels
+from pqrig.catalog.misspelt import misspelt_manifests
 from pqrig.catalog.plain import describe, read_plain_folder
 from pqrig.catalog.platforms import Platform, read_platform
 from pqrig.catalog.pqclean_meta import Meta, read_meta
@@ -51,14 +52,19 @@ def load_catalog(user_roots: Iterable[Path] = ()) -> Catalog:
         if not root.is_dir():
             raise InputError(f"--root {root} is not a folder")
     finder = _Finder(roots)
-    return Catalog(
-        roots=roots,
-        implementations=finder.implementations(),
-        backends=finder.backends(),
-        kernels=finder.kernels(),
-        platforms=finder.platforms(),
-        problems=tuple(finder.problems),
+    implementations, backends = finder.implementations(), finder.backends()
+    kernels, platforms = finder.kernels(), finder.platforms()
+    for root, folder in itertools.product(roots, [*finder.kinds, *HASH_FOLDERS, "platforms"]):
+        finder.problems += misspelt_manifests(root / folder)
+    # A kernel's source may lie among those of an implementation, and is none of them.
+    drivers = {kernel.source for kernel in kernels.values()}
+    implementations = tuple(
+        each
+        if drivers.isdisjoint(each.sources)
+        else replace(each, sources=tuple(s for s in each.sources if s not in drivers))
+        for each in implementations
     )
+    return Catalog(roots, implementations, backends, kernels, platforms, tuple(finder.problems))
 
 
 class _Finder:

@@ -14,6 +14,7 @@ from pqrig.catalog.manifest import (
     Defines,
     Digest,
     Hash,
+    M,
     Manifest,
     Name,
     bad_key,
@@ -22,7 +23,11 @@ from pqrig.catalog.manifest import (
     sources_in,
     validate,
 )
-from pqrig.catalog.schemes import Implementation, Scheme
+from pqrig.catalog.misspelt import require_no_misspelt_code
+from pqrig.catalog.schemes import Implementation, RepresentativeSet, Scheme
+
+# Where known answers come from: others' files, another implementation, or this one.
+AnswerSource = Literal["published", "independent", "own"]
 
 
 class _Traits(Manifest):
@@ -71,6 +76,7 @@ class FamilyManifest(Manifest):
     starter: str | None = None  # the file that `pqrig new` copies
     borrows: list[str] = Field(default_factory=list)
     stateful: bool = False
+    answers: AnswerSource = "own"
     reproduces_records: bool = True
     expands_keys: bool = False
     most_lanes: int | None = Field(default=None, ge=1)
@@ -87,6 +93,13 @@ class _KnownAnswer(Manifest):
     first_record: Digest
     full_rsp: Digest | None = None
     header: str | None = None
+    source: AnswerSource | None = None
+
+
+class _Representative(Manifest):
+    seed: int = Field(ge=0, lt=2**64)
+    message_bytes: int = Field(ge=0)
+    attempts: list[int] = Field(min_length=3)
 
 
 @dataclass(frozen=True)
@@ -118,6 +131,8 @@ class Family:
         """Of the sources with one name it takes its own, else the first in `uses`."""
         used = [locate(name, [self.folder], path, "uses") for name in given.uses]
         folders = tuple(dict.fromkeys([path.parent, *used, self.folder]))
+        if path.parent != self.folder:
+            require_no_misspelt_code(path.parent, folders[1:])
         replaced = {locate(file, [self.folder], path, "replaces") for file in given.replaces}
         named = {s.name: s for folder in reversed(folders) for s in sources_in(folder)}
         names = (*given.borrows, *self.manifest.borrows)
@@ -158,20 +173,24 @@ def read_family(path: Path) -> Family:
     for index, rule in enumerate(family.rules):
         _axis_values(family, rule.when, path, f"rules.{index}.when")
     answers_path = path.with_name("known_answers.toml")
-    answers = {
-        name: validate(_KnownAnswer, table, answers_path, name)
-        for name, table in (read_toml(answers_path) if answers_path.exists() else {}).items()
-    }
+    answers = _by_scheme(_KnownAnswer, answers_path)
+    typical = _by_scheme(_Representative, path.with_name("representative.toml"))
     sets = []
     for index, table in enumerate(family.schemes):
         axes = _axis_values(family, table.axes, path, f"schemes.{index}.axes")
         for values in itertools.product(*axes.values()):
             point = dict(zip(axes, values, strict=True))
             if not any(_lies_in(point, each) for each in table.without):
-                sets.append(_parameter_set(family, table, point, answers, path))
-    if strays := answers.keys() - {s.scheme.name for s in sets}:
-        raise bad_key(answers_path, min(strays), "the family has no such scheme")
+                sets.append(_parameter_set(family, table, point, answers, typical, path))
+    for file, named in ((answers_path.name, answers), ("representative.toml", typical)):
+        if strays := named.keys() - {s.scheme.name for s in sets}:
+            raise bad_key(path.with_name(file), min(strays), "the family has no such scheme")
     return Family(path.parent, family, tuple(sets))
+
+
+def _by_scheme(model: type[M], path: Path) -> dict[str, M]:
+    tables = read_toml(path) if path.exists() else {}
+    return {name: validate(model, table, path, name) for name, table in tables.items()}
 
 
 def _lies_in(point: Mapping[str, str], region: Mapping[str, list[str]]) -> bool:
@@ -200,6 +219,7 @@ def _parameter_set(
     table: _SchemeTable,
     point: Mapping[str, str],
     answers: Mapping[str, _KnownAnswer],
+    typical: Mapping[str, _Representative],
     path: Path,
 ) -> _ParameterSet:
     def spell(values: Mapping[str, str]) -> str:
@@ -214,7 +234,7 @@ def _parameter_set(
     values = {axis: family.axes[axis][value] for axis, value in point.items()}
     rules = [r for r in family.rules if _lies_in(point, r.when)]
     traits: list[_Traits] = [table, *values.values(), *rules]
-    answer = answers.get(name)
+    answer, chosen = answers.get(name), typical.get(name)
     scheme = Scheme(
         name=name,
         kind=path.parent.parent.name,
@@ -230,6 +250,13 @@ def _parameter_set(
         first_record=answer.first_record if answer else None,
         full_rsp=answer.full_rsp if answer else None,
         rsp_header=answer.header if answer else None,
+        answer_source=(answer and answer.source) or family.answers,
+        declares_headline=bool(family.headline),
+        representative=(
+            RepresentativeSet(chosen.seed, chosen.message_bytes, tuple(chosen.attempts))
+            if chosen
+            else None
+        ),
     )
     return _ParameterSet(
         scheme,

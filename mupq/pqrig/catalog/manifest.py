@@ -1,7 +1,7 @@
 """Reads and validates TOML manifests. Every complaint names the file and the key."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -22,6 +22,8 @@ Defines = dict[
 ]
 
 SOURCE_SUFFIXES = (".c", ".s", ".S")
+HEADER_SUFFIXES = (".h", ".i", ".inc")
+DEEPEST_NESTING = 32
 
 
 class Manifest(BaseModel):
@@ -31,13 +33,33 @@ class Manifest(BaseModel):
 
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, limit_mib=4))
-    except tomllib.TOMLDecodeError as error:
+        return parsed(tomllib.loads, read_text(path, limit_mib=4), path)
+    except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
+
+
+def parsed(parse: Callable[[str], T], text: str, path: Path) -> T:
+    """Refuses data that is nested so deeply that code could not walk it."""
+    try:
+        data = parse(text)
+    except RecursionError:
+        raise too_deep(path) from None
+    level: list[Any] = [data]
+    for _ in range(DEEPEST_NESTING):
+        containers = (each for each in level if isinstance(each, dict | list))
+        level = [v for each in containers for v in (each.values() if type(each) is dict else each)]
+    if level:
+        raise too_deep(path)
+    return data
+
+
+def too_deep(path: Path) -> InputError:
+    return InputError(f"{path}: nested more than {DEEPEST_NESTING} levels deep")
 
 
 def validate(model: type[M], data: object, path: Path, within: str = "") -> M:

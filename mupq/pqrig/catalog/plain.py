@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqrig.catalog.make_fragment import read_fragments
-from pqrig.catalog.manifest import SOURCE_SUFFIXES, Hash, sources_in
+from pqrig.catalog.manifest import HEADER_SUFFIXES, SOURCE_SUFFIXES, Hash, sources_in
 from pqrig.catalog.pqclean_meta import Meta
 from pqrig.catalog.schemes import Implementation, Scheme
 
-_CODE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".i", ".inc")
+_CODE_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 _INCLUDE = re.compile(rb'#\s*include\s*["<]([^">\n]+)[">]')
 _NAMESPACE = re.compile(rb"#\s*define\s+(\w*)CRYPTO_PUBLICKEYBYTES\b")
 # The permutations that PQClean's folders declare themselves, so that no header tells of them.
@@ -38,6 +38,8 @@ _LAYERS: Mapping[str, tuple[str, ...]] = {
     "sp800-185.h": ("sp800-185.c",),
 }
 
+# A round constant of Keccak, whole and bit-interleaved, and the first of SHA-256 and of SHA-512.
+_HASH_CONSTANT = re.compile(rb"8000000080008081|0x0*8000008b\b|428a2f98", re.IGNORECASE)
 _CORTEX_M = re.compile(r"m(?P<core>[347])(?P<fpu>f)?(?!\d)")
 # What PQClean's folders of these names may use.
 _X86_FOLDERS: Mapping[str, tuple[str, ...]] = {
@@ -76,7 +78,9 @@ class _Code:
 def describe(scheme: Scheme, meta: Meta) -> Scheme:
     """The scheme with the known answers of its `META.yml`."""
     if meta.nistkat_sha256 not in (None, scheme.first_record):
-        scheme = replace(scheme, first_record=meta.nistkat_sha256, full_rsp=None, rsp_header=None)
+        # Another answer means other draws of randomness, so other numbers of attempts.
+        scheme = replace(scheme, full_rsp=None, rsp_header=None, representative=None)
+        scheme = replace(scheme, first_record=meta.nistkat_sha256, answer_source="META.yml")
     return replace(scheme, answer_random=meta.nistkat_rng, pqclean_vectors=meta.testvectors_sha256)
 
 
@@ -117,6 +121,7 @@ def read_plain_folder(
         warning="; ".join(warnings) or None,
         root=root,
         layers=tuple(sorted(layers | permutations)),
+        own_hashes=bool(_HASH_CONSTANT.search(code.text)),
     )
 
 

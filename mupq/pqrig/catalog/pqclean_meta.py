@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pqrig.catalog.manifest import Digest, Name, validate
+from pqrig.catalog.manifest import DEEPEST_NESTING, Digest, Name, too_deep, validate
 from pqrig.errors import InputError
 from pqrig.textfile import read_text
 
@@ -54,7 +54,14 @@ def read_meta(scheme_folder: Path) -> Meta | None:
     try:
         # Every value stays text, or a digest of decimal digits would turn into a number.
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        data = yaml.load(read_text(path, limit_mib=1).expandtabs(), loader)
+        text, depth = read_text(path, limit_mib=1).expandtabs(), 0
+        # Loading recurses, in C; parsing does not.
+        for event in yaml.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > DEEPEST_NESTING:
+                raise too_deep(path)
+        data = yaml.load(text, loader)
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(data, dict):

@@ -8,6 +8,15 @@ from pqrig.catalog.manifest import Hash
 
 
 @dataclass(frozen=True)
+class RepresentativeSet:
+    """The first rounds from one seed, under one key, whose signing is typical of the long run."""
+
+    seed: int
+    message_bytes: int
+    attempts: tuple[int, ...]  # of each round's signature
+
+
+@dataclass(frozen=True)
 class Scheme:
     name: str
     kind: str  # the top-level folder, such as crypto_sign
@@ -23,6 +32,9 @@ class Scheme:
     rsp_header: str | None = None
     answer_random: str = "nist"  # the source in common/random that those records draw from
     pqclean_vectors: str | None = None  # SHA-256 of PQClean's test vectors
+    answer_source: str = "own"  # of `first_record`: published, independent, own or META.yml
+    declares_headline: bool = False  # or else `mean_operations` are found by measuring
+    representative: RepresentativeSet | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,7 @@ class Implementation:
     expands_keys: bool = False  # True if it has the expanded-key calls of sign_api.h
     root: Path | None = None  # of a plain folder
     layers: tuple[str, ...] = ()  # the sources in common/pqm4 that a plain folder calls
+    own_hashes: bool = False  # True if a plain folder holds a Keccak or SHA-2 of its own
 
     @property
     def label(self) -> str:

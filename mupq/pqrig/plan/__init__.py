@@ -131,15 +131,35 @@ class _Planner:
         length = asked if facts.any_length and asked is not None else facts.input_bytes
         with self.noting_problems():
             if facts.hash is None:
-                for each in match_implementations(self.catalog, str(facts.scheme)):
-                    wanted = not any(matches(each.name, name) for name in facts.left_out)
-                    if each.family and wanted and not self.machine.obstacle(each):
-                        yield from self.jobs(each, kernel, length)
+                for each in self.kernel_hosts(kernel):
+                    yield from self.jobs(each, kernel, length)
                 return
             pairs = self.chosen.get(facts.hash)
             for pair in self.choosers[facts.hash].parse("all") if pairs is None else pairs:
                 if kernel.runs_on(pair.batched):
                     yield self.job(None, kernel, {facts.hash: self.isolated(pair)}, length)
+
+    def kernel_hosts(self, kernel: Kernel) -> list[Implementation]:
+        """A kernel calls inner functions. So one of a family is not for plain folders, and one that
+        lies in a plain folder is not for others."""
+        named = match_implementations(self.catalog, str(kernel.facts.scheme))
+        family = any(e.family and kernel.source.is_relative_to(e.include[-1]) for e in named)
+        homes = [each.folder for each in named if not each.family]
+        home = next(filter(kernel.source.is_relative_to, homes), None)
+        hosts = [
+            each
+            for each in named
+            if each.family or not family or names_implementation(str(kernel.facts.scheme))
+            if home in (None, each.folder)
+            if not any(matches(each.name, name) for name in kernel.facts.left_out)
+        ]
+        runnable = [each for each in hosts if not self.machine.obstacle(each)]
+        if not runnable and kernel.name in self.request.select:
+            cause = (
+                f"{hosts[0].label} {self.machine.obstacle(hosts[0])}" if hosts else "none is left"
+            )
+            raise InputError(f"the kernel {kernel.name} has no implementation to run on: {cause}")
+        return runnable
 
     def isolated(self, pair: BackendPair) -> BackendPair:
         """A kernel times the batched backend alone: its partner must bring no further features."""

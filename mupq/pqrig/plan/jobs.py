@@ -31,6 +31,7 @@ class Machine:
     variant: str = ""  # marks its results, if it is not set up in the platform's usual way
     system: str = ""  # linux or darwin, of a real processor that has one
     favourites: Mapping[Hash, str] = field(default_factory=dict)  # its core's fastest backends
+    virtual: bool = False  # its system runs under a hypervisor or an emulator
 
     @property
     def counters(self) -> dict[str, Counter]:
@@ -84,6 +85,11 @@ class Job:
     settings: BuildSettings
     message_bytes: int
     stored_key: Path | None = None  # a C file with a key to load, in place of making one
+    undeclared: frozenset[Hash] = frozenset()  # of the spare ones, those that it turned out to call
+
+    @property
+    def linked_backends(self) -> Mapping[Hash, BackendPair]:
+        return {**self.backends, **{h: self.spare_backends[h] for h in sorted(self.undeclared)}}
 
     @property
     def kind(self) -> str:

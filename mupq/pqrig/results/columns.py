@@ -13,8 +13,13 @@ JOB_COLUMNS = (
 )
 SERIES_COLUMNS = ("operation", "metric", "unit", "source", "origin")
 FIGURE_COLUMNS = ("n", "median", "mean", "min", "max", "ci_low", "ci_high")
-SAMPLE_COLUMNS = (*JOB_COLUMNS, *SERIES_COLUMNS, "statistic", "sample", "value")
-SUMMARY_COLUMNS = (*JOB_COLUMNS, *SERIES_COLUMNS, *FIGURE_COLUMNS, "statistic")
+# Which code a job's name stood for, and what it was given. Earlier runs lack them.
+INSTANCE_COLUMNS = ("inputs", "digest")
+SAMPLE_COLUMNS = (*JOB_COLUMNS, *SERIES_COLUMNS, "statistic", *INSTANCE_COLUMNS, "sample", "value")
+SUMMARY_COLUMNS = (
+    *(*JOB_COLUMNS, *SERIES_COLUMNS, *FIGURE_COLUMNS),
+    *("statistic", *INSTANCE_COLUMNS, "note"),
+)
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -32,7 +37,21 @@ def headline(row: Row) -> str:
 def describing_columns(rows: Iterable[Row]) -> list[str]:
     """Those that tell jobs apart, a user's own included."""
     per_figure = (*SERIES_COLUMNS, *FIGURE_COLUMNS, "statistic", "note")
-    return [c for c in dict.fromkeys(c for row in rows for c in row) if c not in per_figure]
+    found = [c for c in dict.fromkeys(c for row in rows for c in row) if c not in per_figure]
+    return sorted(found, key=lambda column: column in INSTANCE_COLUMNS)
+
+
+def naming_columns(rows: Iterable[Row]) -> list[str]:
+    """Those that make up a job's name, by which it is found again in another run."""
+    incidental = (*INSTANCE_COLUMNS, "checked", "scheme_status", "kind")
+    return [column for column in describing_columns(rows) if column not in incidental]
+
+
+def job_name(row: Row) -> str:
+    """For messages."""
+    return f"{row['scheme']}/{row['implementation']}" + f" on {row.get('platform')}" * bool(
+        row.get("platform")
+    )
 
 
 def telling_apart(crowds: Iterable[Sequence[Row]], columns: Iterable[str]) -> list[str]:

@@ -1,8 +1,10 @@
 """Reads `summary.csv` and `samples.csv`, also after a spreadsheet. Unknown columns are kept."""
 
+import logging
 import math
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -17,12 +19,15 @@ from pqrig.results.columns import (
     number_text,
     unprotect,
 )
-from pqrig.results.record import RunRecord, read_record
+from pqrig.results.extent import readable_bytes
+from pqrig.results.record import JobRecord, RunRecord, read_record
 from pqrig.results.sheet import Numbers, Sheet
 from pqrig.results.statistics import figures
 from pqrig.textfile import read_lines
 
-LIMIT_MIB = 4096
+log = logging.getLogger(__name__)
+
+LIMIT_MIB = 16384
 _MOST_ROWS = 1_000_000
 _REQUIRED = ("scheme", "implementation", "operation", "metric", "unit", "source")
 _SOURCES = ("measured", "modelled", "counted", "published")
@@ -61,7 +66,7 @@ class Run:
             path = path.with_name("samples.csv")
         if not path.is_file():
             return []
-        file = _File(path)
+        file = _File(path, self.record)
         return file.samples() if file.holds_samples else []
 
 
@@ -75,12 +80,28 @@ def read_run(path: Path) -> Run:
     file = path
     if path.is_dir():
         file = path / ("summary.csv" if (path / "summary.csv").exists() else "samples.csv")
-    return Run(folder.name, tuple(read_summary(file)), record, path)
+    run = Run(folder.name, tuple(_summarised(_File(file, record))), record, path)
+    for job in incomplete_jobs(run):
+        log.warning(f"warning: rows of {job.label} are missing from {file}")
+    return run
+
+
+def incomplete_jobs(run: Run) -> list[JobRecord]:
+    """Those that have fewer rows than they wrote."""
+    if run.record is None or not any(job.rows for job in run.record.jobs):
+        return []
+    if run.rows and "digest" not in run.rows[0]:
+        return []
+    found = Counter(row["digest"] for row in run.rows)
+    return [job for job in run.record.jobs if job.rows and found[str(job.digest)] < job.rows]
 
 
 def read_summary(path: Path) -> list[Row]:
     """A file of samples is summarised."""
-    file = _File(path)
+    return _summarised(_File(path))
+
+
+def _summarised(file: "_File") -> list[Row]:
     if not file.holds_samples:
         return file.summary()
     return [
@@ -96,9 +117,10 @@ def _column(heading: str) -> str:
 
 
 class _File:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, record: RunRecord | None = None) -> None:
         self.missing = [*_REQUIRED, "median"]
-        self.sheet = Sheet(path, read_lines(path, LIMIT_MIB), self._is_header)
+        lines = read_lines(path, LIMIT_MIB, readable_bytes(path, record))
+        self.sheet = Sheet(path, lines, self._is_header)
         if self.sheet.header_line is None:
             absent = ", ".join(self.missing)
             raise NotResults(f"{path} is no pqrig summary: it lacks the columns {absent}")

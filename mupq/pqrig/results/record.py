@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pqrig.catalog import TREE
-from pqrig.catalog.manifest import validate
+from pqrig.catalog.manifest import parsed, validate
 from pqrig.errors import InputError
 from pqrig.textfile import read_text
 
@@ -51,6 +51,10 @@ class JobRecord(_Record):
     reason: str = ""
     warning: str | None = None
     log: str | None = None
+    digest: str | None = None  # of the code that its status is about
+    procedure: str | None = None  # a digest of how and where it was measured
+    rows: int | None = None  # that it has in summary.csv
+    remarks: list[str] = Field(default_factory=list)
 
 
 class RunRecord(Sitting):
@@ -71,8 +75,8 @@ class RunRecord(Sitting):
 
 def read_record(path: Path) -> RunRecord:
     try:
-        data = json.loads(read_text(path, limit_mib=256))
-    except json.JSONDecodeError as error:
+        data = parsed(json.loads, read_text(path, limit_mib=256), path)
+    except ValueError as error:
         raise InputError(f"{path}: not valid JSON: {error}") from None
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise InputError(f"{path} has format {data['format']}, from a newer pqrig. Upgrade.")

@@ -26,8 +26,8 @@ def figures(values: Sequence[float], statistic: str, source: str) -> dict[str, s
         "min": min(values),
         "max": max(values),
     }
-    # One reading of a noisy counter says nothing of its spread.
-    if len(values) > 1 or source in ("modelled", "counted"):
+    # One reading of a noisy counter says nothing of its spread, nor one draw of its mean.
+    if len(values) > 1 or (source in ("modelled", "counted") and statistic != "mean"):
         found["ci_low"], found["ci_high"] = interval(values, statistic)
     texts = {column: number_text(figure) for column, figure in found.items()}
     return texts | {"statistic": statistic}

@@ -1,19 +1,20 @@
 """Writes a run so that a kill or a full disk costs only the job in hand."""
 
+import csv
 import itertools
 import json
 import logging
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from operator import attrgetter
 from pathlib import Path
 
 from pqrig.errors import InputError, PqrigError
 from pqrig.results.columns import (
+    INSTANCE_COLUMNS,
     SAMPLE_COLUMNS,
     SUMMARY_COLUMNS,
     Row,
@@ -21,15 +22,14 @@ from pqrig.results.columns import (
     number_text,
     protect,
 )
-from pqrig.results.record import RunRecord, read_record
-from pqrig.results.summary import Finished
+from pqrig.results.record import JobRecord, RunRecord, read_record
+from pqrig.results.summary import Finished, SampleRows
 
 log = logging.getLogger(__name__)
 
-_TABLES = {
-    "samples.csv": (SAMPLE_COLUMNS, attrgetter("samples")),
-    "summary.csv": (SUMMARY_COLUMNS, attrgetter("summary")),
-}
+_TABLES = {"samples.csv": SAMPLE_COLUMNS, "summary.csv": SUMMARY_COLUMNS}
+_ROWS_AT_ONCE = 20_000
+SUPERSEDED = "superseded"  # a folder of a run, for the rows of code that changed before it ended
 
 
 @contextmanager
@@ -103,6 +103,18 @@ def runs_under(results: Path) -> list[tuple[Path, RunRecord]]:
     return sorted(runs, key=lambda run: run[1].started, reverse=True)
 
 
+def _texts(columns: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+    """In pieces, since a job may have millions of samples."""
+    if not isinstance(rows, SampleRows):
+        yield csv_text(columns, rows, header=False)
+        return
+    for described, values in rows.series:
+        start = csv_text(columns[:-2], [described], header=False).removesuffix("\n")
+        for first in range(0, len(values), _ROWS_AT_ONCE):
+            some = enumerate(values[first : first + _ROWS_AT_ONCE], first)
+            yield "".join(f"{start},{index},{number_text(value)}\n" for index, value in some)
+
+
 class RunWriter:
     """Appends a job's rows, and then replaces `run.json`, which is what makes the job count."""
 
@@ -113,29 +125,75 @@ class RunWriter:
             if record.recorded_bytes:
                 self._check_untouched()
                 self._drop_unrecorded_rows()
-            else:
-                for name, (columns, _) in _TABLES.items():
-                    _write(folder / name, csv_text(columns, (), header=True).encode(), "xb")
+            if not (folder / "run.json").exists():
+                for name, columns in _TABLES.items():
+                    _write(folder / name, _header(columns), "xb")
+            elif not record.recorded_bytes or not self._has_our_columns():
+                self._keep_passed_rows()
             self._commit()
 
     def add(self, outcome: Finished) -> None:
         index, job = next(
             (i, job) for i, job in enumerate(self.record.jobs) if job.label == outcome.label
         )
-        update = {"status": outcome.status, "reason": outcome.reason, "log": None}
-        update["warning"] = outcome.warning
+        update: dict[str, object] = {
+            "status": outcome.status,
+            "reason": outcome.reason,
+            "log": None,
+        }
+        update |= {"warning": outcome.warning, "remarks": list(outcome.remarks)}
+        update |= {"digest": outcome.digest or None, "rows": len(outcome.summary)}
         with _writing(self.folder):
             try:
                 if outcome.status == "failed":
                     update["log"] = self._write_log(index, outcome)
-                for name, (columns, rows) in _TABLES.items():
-                    text = csv_text(columns, rows(outcome), header=False)
-                    _write(self.folder / name, text.encode(errors="backslashreplace"), "ab")
+                for name, rows in zip(_TABLES, (outcome.samples, outcome.summary), strict=True):
+                    for text in _texts(_TABLES[name], rows):
+                        _write(self.folder / name, text.encode(errors="backslashreplace"), "ab")
                 self.record.jobs[index] = job.model_copy(update=update)
                 self._commit()
             except OSError:
                 self._drop_unrecorded_rows()
                 raise
+
+    def supersede(self, labels: Collection[str]) -> None:
+        """Makes these jobs pending again, and moves their rows out of the run's tables."""
+        self.record.jobs = [
+            JobRecord(label=job.label, flags=job.flags, procedure=job.procedure)
+            if job.label in labels
+            else job
+            for job in self.record.jobs
+        ]
+        with _writing(self.folder):
+            self._keep_passed_rows()
+            self._commit()
+
+    def _keep_passed_rows(self) -> None:
+        """Meanwhile the record has no `recorded_bytes`, so after a kill this is done again."""
+        self._commit(settled=False)
+        passed = {job.digest for job in self.record.jobs if job.status == "passed"}
+        for name, columns in _TABLES.items():
+            path, draft = self.folder / name, self.folder / f"{name}.draft"
+            (aside := self.folder / SUPERSEDED).mkdir(exist_ok=True)
+            moved = aside / f"{len(self.record.resumed)}-{name}"
+            with (
+                path.open(encoding="utf-8", newline="") as old,
+                draft.open("w", encoding="utf-8", newline="") as kept,
+                moved.open("a", encoding="utf-8", newline="") as others,
+            ):
+                rows = csv.DictReader(old)
+                writers = [
+                    csv.DictWriter(file, names, lineterminator="\n")
+                    for file, names in ((others, rows.fieldnames or ()), (kept, columns))
+                ]
+                for writer in writers[bool(others.tell()) :]:
+                    writer.writeheader()
+                for row in rows:
+                    writers[row.get("digest") in passed].writerow(row)
+                for file in (kept, others):
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(path)
 
     def _write_log(self, index: int, outcome: Finished) -> str:
         scheme = re.sub(r"[^A-Za-z0-9_.-]", "_", outcome.label.partition("/")[0])
@@ -145,29 +203,38 @@ class RunWriter:
         _write(self.folder / name, text.encode(errors="backslashreplace"), "ab")
         return name
 
-    def _commit(self) -> None:
-        sizes = {name: (self.folder / name).stat().st_size for name in _TABLES}
+    def _commit(self, *, settled: bool = True) -> None:
+        sizes = {name: (self.folder / name).stat().st_size for name in _TABLES if settled}
         text = json.dumps(self.record.model_dump() | {"recorded_bytes": sizes}, indent=1)
         draft = self.folder / "run.json.draft"
         _write(draft, f"{text}\n".encode(), "wb")
         draft.replace(self.folder / "run.json")
         self.record.recorded_bytes = sizes
 
+    def _has_our_columns(self) -> bool:
+        with (self.folder / "summary.csv").open("rb") as file:
+            return file.readline() == _header(SUMMARY_COLUMNS)
+
     def _check_untouched(self) -> None:
         """Refuses to cut a file unless all after its recorded rows looks like a job's rows."""
         starts = [f"{protect(platform)},".encode() for platform in self.record.platforms]
-        for name, (columns, _) in _TABLES.items():
+        for name, columns in _TABLES.items():
             path, size = self.folder / name, self.record.recorded_bytes.get(name, 0)
-            data = path.read_bytes()
-            header = csv_text(columns, (), header=True).encode()
-            whole = data.startswith(header) and data[size - 1 : size] == b"\n"
-            ours = all(
-                any(start.startswith(line[: len(start)]) for start in starts)
-                for line in data[size:].splitlines()
-            )
+            earlier = [column for column in columns if column not in (*INSTANCE_COLUMNS, "note")]
+            with path.open("rb") as file:
+                headed = file.readline() in (_header(columns), _header(earlier))
+                file.seek(max(size - 1, 0))
+                whole = headed and file.read(1) == b"\n"
+                ours = all(
+                    any(start.startswith(line[: len(start)]) for start in starts) for line in file
+                )
             if not (whole and ours):
-                raise InputError(f"cannot resume: {path} was edited. Start a new run.")
+                raise InputError(f"cannot resume: {path} was edited or cut. Start a new run.")
 
     def _drop_unrecorded_rows(self) -> None:
         for name in _TABLES:
             os.truncate(self.folder / name, self.record.recorded_bytes[name])
+
+
+def _header(columns: Sequence[str]) -> bytes:
+    return csv_text(columns, (), header=True).encode()

@@ -1,8 +1,9 @@
 """From an outcome's samples to rows, with their statistics."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pqrig.build.toolchain import find_toolchain
 from pqrig.catalog.manifest import HASHES
@@ -13,6 +14,25 @@ from pqrig.run.measure import Outcome
 from pqrig.run.samples import Series
 
 UNSTABLE_SPREAD = 0.10
+_VIRTUAL = "cycles were counted under a hypervisor or an emulator, and may not be the silicon's"
+
+
+@dataclass(frozen=True)
+class SampleRows(Sequence[Row]):
+    """Made one at a time from each series' description and values, since there may be millions."""
+
+    series: tuple[tuple[Row, Sequence[float]], ...]
+
+    def __iter__(self) -> Iterator[Row]:
+        for described, values in self.series:
+            for index, value in enumerate(values):
+                yield {**described, "sample": str(index), "value": number_text(value)}
+
+    def __len__(self) -> int:
+        return sum(len(values) for _, values in self.series)
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(self)[index]
 
 
 @dataclass(frozen=True)
@@ -25,54 +45,85 @@ class Finished:
     log: str = ""
     device_lost: bool = False
     warning: str | None = None
-    samples: tuple[Row, ...] = ()
+    samples: Sequence[Row] = ()
     summary: tuple[Row, ...] = ()
+    digest: str = ""
+    remarks: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Finished":
         words = outcome.label, outcome.status, outcome.reason, outcome.log
-        rows = tuple(sample_rows(outcome)), tuple(summary_rows(outcome))
-        return cls(*words, outcome.device_lost, instability(outcome), *rows)
+        rows = _samples(outcome), tuple(summary_rows(outcome))
+        identity = outcome.digest, outcome.remarks
+        return cls(*words, outcome.device_lost, instability(outcome), *rows, *identity)
 
 
 def describe(job: Job) -> dict[str, str]:
     """The columns that say which job a row is from."""
-    backends = {hash_: pair.name for hash_, pair in job.backends.items()}
+    backends = {hash_: pair.name for hash_, pair in job.linked_backends.items()}
     if not job.implementation:
-        backends = dict.fromkeys(backends, job.implementation_name)
+        backends = backends | dict.fromkeys(job.backends, job.implementation_name)
+    toolchain = find_toolchain(job.machine, job.settings)
     return {
         "platform": job.machine.platform.name,
         "core": job.machine.core,
         "scheme": job.scheme_name,
         "implementation": job.implementation_name,
         **{hash_: backends.get(hash_, "") for hash_ in HASHES},
-        "compiler": find_toolchain(job.machine, job.settings).version,
+        "compiler": toolchain.version,
         "opt": job.settings.opt,
         "message_bytes": str(job.message_bytes),
-        "variant": job.variant,
+        "variant": " ".join(filter(None, [*toolchain.flags, job.variant])),
         "lanes": str(job.lanes),
-        "checked": "known answer" if job.known_answer else "functional tests only",
+        "checked": _checked(job),
         "kind": job.kind,
         "scheme_status": job.implementation.scheme.status if job.implementation else "",
     }
 
 
-def _describe_series(job: Job, series: Series) -> dict[str, str]:
-    columns = (*SERIES_COLUMNS, "statistic")
-    return describe(job) | {column: getattr(series, column) for column in columns}
+def _checked(job: Job) -> str:
+    if not job.known_answer:
+        return "functional tests only"
+    source = (
+        job.implementation.scheme.answer_source if job.implementation and not job.kernel else "own"
+    )
+    return f"{source} known answer"
+
+
+def _substitutes(job: Job) -> str:
+    """What a plain folder was linked with, where its own project would have linked other code."""
+    if not (code := job.implementation) or code.family:
+        return ""
+    linked = job.linked_backends.items()
+    names = [f"the {h} backend {pair.name}" for h, pair in linked if not pair.serial.displaces]
+    names += ["pqrig's AES"] * any(layer.startswith("aes") for layer in code.layers)
+    return f"linked with {' and '.join(names)} in place of its own" if names else ""
+
+
+def _described(outcome: Outcome) -> Iterator[tuple[Series, dict[str, str]]]:
+    if outcome.series:
+        job = describe(outcome.job) | {"inputs": outcome.inputs, "digest": outcome.digest}
+        for each in outcome.series:
+            yield each, job | {c: getattr(each, c) for c in (*SERIES_COLUMNS, "statistic")}
+
+
+def _samples(outcome: Outcome) -> SampleRows:
+    return SampleRows(tuple((described, each.values) for each, described in _described(outcome)))
 
 
 def sample_rows(outcome: Outcome) -> Iterator[Row]:
-    for series in outcome.series:
-        described = _describe_series(outcome.job, series)
-        for index, value in enumerate(series.values):
-            yield described | {"sample": str(index), "value": number_text(value)}
+    return iter(_samples(outcome))
 
 
 def summary_rows(outcome: Outcome) -> Iterator[Row]:
-    for series in outcome.series:
-        described = _describe_series(outcome.job, series)
-        yield described | figures(series.values, series.statistic, series.source)
+    for series, row in _described(outcome):
+        row |= figures(series.values, series.statistic, series.source)
+        if series.interval:
+            row["ci_low"], row["ci_high"] = map(number_text, series.interval)
+        cycles = series.source == "measured" and series.unit.startswith("cycles")
+        notes = [series.note, _VIRTUAL * (cycles and outcome.job.machine.virtual)]
+        notes += [_substitutes(outcome.job)] * bool(series.operation and not series.is_length)
+        yield row | {"note": "; ".join(filter(None, notes))}
 
 
 def instability(outcome: Outcome) -> str | None:

@@ -1,41 +1,32 @@
 """Checks one job on its target, and then measures it."""
 
 import copy
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from pqrig.build import Image, load_image
-from pqrig.build.make import Step, make
-from pqrig.build.programs import Parameters, harness_program
+from pqrig.build.make import Built, Step, make
+from pqrig.build.programs import Parameters, Program, lean_program
 from pqrig.build.recipes import JobRecipes
 from pqrig.catalog.platforms import Counter
 from pqrig.errors import JobFailure, JobSkipped
 from pqrig.plan.jobs import Job
-from pqrig.run import samples
+from pqrig.run import linkage
+from pqrig.run.identity import identity_steps, job_digest
+from pqrig.run.procedure import Procedure, inputs_name, programs_parameters
 from pqrig.run.protocol import Report, parse_report
 from pqrig.run.samples import Series
-from pqrig.targets.base import DeviceLost, Limits, Profiler, Target
+from pqrig.run.sampling import MOST_BUDGETED_ROUNDS
+from pqrig.run.sections import SECTIONS
+from pqrig.run.sizes import size_steps
+from pqrig.targets.base import DeviceLost, Limits, StackFollower, Target
+
+__all__ = ["METRICS", "MOST_BUDGETED_ROUNDS", "Outcome", "Procedure", "Task"]
 
 METRICS = ("speed", "stack", "hashing", "size")
-MOST_BUDGETED_ROUNDS = 10_000
-_HASHING_ROUNDS = 25
 _BYTES_PER_ROUND = 1024
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """What to do with a job. None leaves a choice to the platform's `[method]`."""
-
-    metrics: tuple[str, ...] = ()
-    test_rounds: int = 0  # beyond the known answer and its forgeries
-    iterations: int | None = None
-    keys: int | None = None
-    budget: float | None = None
-    seed: int = 0
-    timeout: float | None = None
-    counter: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +37,9 @@ class Outcome:
     log: str = ""
     series: tuple[Series, ...] = ()
     device_lost: bool = False  # the failure was the device's, and not the job's
+    digest: str = ""  # of the job, if it was to be measured
+    inputs: str = ""
+    remarks: tuple[str, ...] = ()  # on its figures, or on one that it lacks
 
     @property
     def label(self) -> str:
@@ -61,83 +55,127 @@ class Task:
         self.procedure = procedure
         self.recipes = JobRecipes(job, build_root)
         self.facts = job.machine.platform.facts
-        self.parameters = self._parameters()
+        self.parameters = programs_parameters(job, procedure, self.counter)
+        self.programs = {name: lean_program(name, job.kind) for name in self.parameters}
+        if "stack" in self.programs:
+            self.programs["stack"] = replace(self.programs["stack"], counts_heap=True)
         self.steps = self._steps()
 
     def _steps(self) -> dict[str, Step]:
-        steps = {
-            name: self.recipes.image(harness_program(name, self.job.kind), parameters)
-            for name, parameters in self.parameters.items()
-        }
-        return steps | ({"size": self.recipes.sizes()} if "size" in self.procedure.metrics else {})
+        recipes, metrics = self.recipes, self.procedure.metrics
+        steps = {n: recipes.image(p, self.parameters[n]) for n, p in self.programs.items()}
+        if "size" in metrics or ("stack" in metrics and not self.job.kernel):
+            speed = lean_program("speed", self.job.kind)
+            steps |= size_steps(recipes, steps.get("speed") or recipes.image(speed, Parameters()))
+        if "stack" in metrics and not isinstance(self.target, StackFollower):
+            steps["calls"] = recipes.relocations()
+        self.identity_steps = identity_steps(recipes) if metrics else []
+        return steps
+
+    def _become(self, job: Job, target: Target) -> None:
+        self.job, self.target = job, target
+        self.recipes = JobRecipes(job, self.recipes.build_root)
+        self.steps = self._steps()
 
     @property
     def counter(self) -> Counter:
-        return self.facts.counters[self.procedure.counter or next(iter(self.job.machine.counters))]
+        usual = next(iter(self.job.machine.counters or self.facts.counters))
+        return self.facts.counters[self.procedure.counter or usual]
 
     @property
     def timed(self) -> bool:
         return bool({"speed", "hashing"} & self.parameters.keys())
 
-    @property
-    def _schemes_rounds(self) -> int | None:
-        """Those that a scheme asks for, where a platform would otherwise fill its own budget."""
-        code, budgeted = self.job.implementation, self.facts.method.budget is not None
-        return code.scheme.rounds if code and budgeted and not self.procedure.budget else None
+    @cached_property
+    def built(self) -> Built:
+        """What `steps` made. `build_tasks` sets this for many tasks at once."""
+        while not self.accept(built := self._make(list(self.steps.values()))):
+            pass
+        return built
 
-    def _parameters(self) -> dict[str, Parameters]:
-        """The programs to run, and what each is told."""
-        procedure, method = self.procedure, self.facts.method
-        code = self.job.implementation
-        keys = code.scheme.keys if code and procedure.keys is None else procedure.keys
-        keys = 1 if self.job.stored_key or keys == 0 else keys or Parameters.keys
-        base = Parameters(seed=procedure.seed, keys=keys)
-        timed = replace(base, hal=self.counter.parameters)
-        if self.job.kernel:
-            rounds, warmup = method.kernel_iterations, method.kernel_warmup
-            timed = replace(timed, calls=method.kernel_calls)
-        else:
-            rounds, warmup = self._schemes_rounds or method.iterations, method.warmup
-        speed = replace(timed, iterations=procedure.iterations or rounds, warmup=warmup)
-        hashing = replace(speed, iterations=min(speed.iterations, _HASHING_ROUNDS))
-        measuring = {"speed": speed, "stack": base, "hashing": hashing}
-        test = Parameters(iterations=procedure.test_rounds, keys=base.keys)
-        return {"test": test} | {k: v for k, v in measuring.items() if k in procedure.metrics}
+    def _make(self, goals: list[Step]) -> Built:
+        return make(self.recipes.folder, goals, resolving=self.identity_steps)
+
+    def accept(self, built: Built) -> bool:
+        """False if the job calls hashes that it did not declare. It then has new steps to build."""
+        for failure in filter(None, map(built.get, self.steps.values())):
+            if more := linkage.undeclared_hashes(self.job, failure) - self.job.undeclared:
+                self._become(replace(self.job, undeclared=self.job.undeclared | more), self.target)
+                return False
+        self.built = built
+        return True
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the code that was built. Empty if nothing is to be measured."""
+        built = self.built
+        steps = self.identity_steps
+        return job_digest(self.recipes, self.target, built, steps) if steps else ""
 
     def perform(self, build_failures: Mapping[Step, JobFailure]) -> Outcome:
         """Runs what `steps` have built. What does not fit is linked again for each fallback."""
-        outcome = self._perform(build_failures)
+        failure = next(filter(None, map(build_failures.get, self.steps.values())), None)
+        if failure and not linkage.undeclared_hashes(self.job, failure) - self.job.undeclared:
+            return Outcome(self.job, "failed", failure.reason, failure.log)
+        digest = self.digest
+        outcome = self._perform()
         skips = [outcome.reason]
         for target in self.target.fallbacks:
             if outcome.status != "skipped":
-                return outcome
+                break
             task = copy.copy(self)
-            task.job, task.target = replace(self.job, machine=target.machine), target
-            task.recipes = JobRecipes(task.job, self.recipes.folder.parent)
-            task.steps = task._steps()
-            outcome = task._perform(make(task.recipes.folder, task.steps.values()))
+            task._become(replace(self.job, machine=target.machine), target)
+            outcome = task._perform()
             if outcome.reason != skips[0]:
                 skips.append(f"with {target.machine.variant}, {outcome.reason}")
-        if outcome.status != "skipped":
-            return outcome
-        # Each ends with the same advice.
-        reason = "; ".join([*(each.partition(". ")[0] for each in skips[:-1]), skips[-1]])
-        return replace(outcome, reason=reason)
+        if outcome.status == "skipped":
+            # Each ends with the same advice.
+            reason = "; ".join([*(each.partition(". ")[0] for each in skips[:-1]), skips[-1]])
+            outcome = replace(outcome, reason=reason)
+        return replace(outcome, digest=digest, inputs=inputs_name(self.job, self.procedure))
 
-    def _perform(self, build_failures: Mapping[Step, JobFailure]) -> Outcome:
+    def _perform(self) -> Outcome:
         try:
-            for each in self.steps.values():
-                if each in build_failures:
-                    raise build_failures[each]
+            self._require(list(self.steps.values()))
+            findings: list[Series | str] = [*linkage.unused_sources(self.recipes, self.built)]
             self.check()
-            series = self._measure()
+            for name, section in SECTIONS.items():
+                findings += section(self) if name in self.procedure.metrics else ()
         except JobFailure as failure:
             lost = isinstance(failure, DeviceLost)
             return Outcome(self.job, "failed", failure.reason, failure.log, device_lost=lost)
         except JobSkipped as skip:
             return Outcome(self.job, "skipped", str(skip))
         note = "" if self.job.known_answer else "no known answer: functional tests only"
-        return Outcome(self.job, "passed", note, series=series)
+        remarks = tuple(each for each in findings if isinstance(each, str))
+        return Outcome(self.job, "passed", note, series=self._series(findings), remarks=remarks)
+
+    def _series(self, findings: list[Series | str]) -> tuple[Series, ...]:
+        """Several programs report the lengths, which go last. Loading a key is not making one."""
+        kept: dict[tuple[str, str, str], Series] = {}
+        for each in findings:
+            if isinstance(each, Series):
+                kept.setdefault((each.operation, each.metric, each.unit), each)
+        lengths = [each for each in kept.values() if each.is_length]
+        others = (each for each in kept.values() if not each.is_length)
+        return (
+            *(e for e in others if not self.job.stored_key or e.operation != "keypair"),
+            *lengths,
+        )
+
+    def _require(self, goals: list[Step]) -> None:
+        """Builds any that are not built yet, from the same sources as the others."""
+        if missing := [each for each in goals if each not in self.built.made]:
+            more, known = self._make(missing), self.built.resolved
+            if any(
+                known[each].read.files != now.read.files
+                for each, now in more.resolved.items()
+                if each in known
+            ):
+                raise JobFailure("its sources changed in mid-run. Add --resume to measure them")
+            self.built = self.built.joined(more)
+        for each in goals:
+            self.built.path(each)
 
     def check(self) -> None:
         (answer,) = self.run("test").values["known answer"]
@@ -147,66 +185,35 @@ class Task:
             )
 
     def run(self, name: str, parameters: Parameters | None = None) -> Report:
-        image, limits = self._loaded(name, parameters or self.parameters[name])
+        image, limits = self.loaded(name, parameters)
         return parse_report(
             self.target.run(image, limits, timed=name in ("speed", "hashing")), image
         )
 
-    def _bounds(self) -> Iterator[Series]:
-        """Where the target's model has ports."""
-        if isinstance(self.target, Profiler):
-            _, profiles = self.target.profile(*self._loaded("speed", self.parameters["speed"]))
-            for operation, each in profiles.items():
-                if each.bound:
-                    origin = f"{self.job.machine.core} throughput bound at {each.bound.limit}"
-                    yield Series(
-                        operation, "bound", "cycles", "modelled", origin, (each.bound.cycles,)
-                    )
+    def run_stack(self, program: Program | None = None) -> tuple[Report, list[int]]:
+        """With the stack pointer's depths, where the target can follow it."""
+        image, limits = self.loaded("stack", program=program)
+        if not isinstance(self.target, StackFollower):
+            return parse_report(self.target.run(image, limits), image), []
+        output, depths = self.target.follow_stack(image, limits)
+        return parse_report(output, image), depths
 
-    def _loaded(self, name: str, parameters: Parameters) -> tuple[Image, Limits]:
-        path = self.recipes.folder / self.steps[name].target
+    def loaded(
+        self, name: str, parameters: Parameters | None = None, program: Program | None = None
+    ) -> tuple[Image, Limits]:
+        """One of its programs, or another in its place. Other parameters may cost a link."""
+        usual = self.parameters.get(name)
+        parameters = parameters or self.parameters[name]
+        if program is None and usual and replace(parameters, hal=usual.hal) == usual:
+            step = self.steps[name]
+        else:
+            step = self.recipes.image(program or self.programs[name], parameters)
+        self._require([step])
+        path = self.built.path(step)
         try:
-            image = load_image(path, harness_program(name, self.job.kind), parameters)
+            image = load_image(path, Program(name.partition("-")[0]), parameters)
         except (OSError, ValueError):
-            raise JobFailure(f"{path} was removed or rebuilt during the run") from None
+            raise JobFailure(f"{path} was removed during the run") from None
         rounds = parameters.iterations + parameters.warmup
         seconds = self.procedure.timeout or self.facts.method.timeout
         return image, Limits(seconds, Limits.output_bytes + _BYTES_PER_ROUND * rounds)
-
-    def _measure(self) -> tuple[Series, ...]:
-        job, series = self.job, list[Series]()
-        reports = {name: self._sample(name) for name in self.parameters if name in METRICS}
-        if "speed" in reports:
-            calls = self.parameters["speed"].calls
-            series += samples.speed_series(job, reports["speed"], self.counter, calls)
-        if "bound" in self.procedure.metrics and "speed" in reports:
-            series += self._bounds()
-        if "stack" in reports:
-            series += samples.stack_series(reports["stack"])
-        if "hashing" in reports:
-            series += samples.hashing_series(job, reports["hashing"], self.counter)
-        if "size" in self.steps:
-            listing = (self.recipes.folder / self.steps["size"].target).read_text()
-            series += samples.size_series(job, listing)
-        if job.stored_key:
-            series = [each for each in series if each.operation != "keypair"]
-        if reports:
-            series += samples.length_series(next(iter(reports.values())))
-        return tuple(series)
-
-    def _sample(self, name: str) -> Report:
-        """Runs a program; the speed program with more and more rounds until it fills its budget."""
-        parameters = self.parameters[name]
-        budget = self.procedure.budget or self.facts.method.budget
-        fixed = self.procedure.iterations or self._schemes_rounds or self.job.kernel
-        if name != "speed" or fixed or budget is None or not self.facts.runtime_parameters:
-            return self.run(name)
-        while True:
-            started = time.monotonic()
-            report = self.run(name, parameters)
-            elapsed = time.monotonic() - started
-            if elapsed >= budget / 2 or parameters.iterations >= MOST_BUDGETED_ROUNDS:
-                return report
-            rounds = min(int(parameters.iterations * budget / elapsed), MOST_BUDGETED_ROUNDS)
-            warmup = max(self.facts.method.warmup, rounds // 20)
-            parameters = replace(parameters, iterations=rounds, warmup=warmup)

@@ -3,37 +3,78 @@
 import itertools
 import re
 import zlib
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from pqrig.build import Image
 from pqrig.errors import JobFailure
 
 _START = re.compile(rb"={5,}\nimage id:\n(\d{1,10})\n")
 _END = re.compile(rb"^checksum:\n(\d{1,10})\n#$", re.MULTILINE)
+_ERROR = re.compile(rb"^ERROR (.*)", re.MULTILINE)
+_PIECE_BYTES, _LONG_BYTES = 1 << 20, 16 << 20
 
 
 @dataclass(frozen=True)
 class Report:
-    lines: tuple[str, ...]  # between the identity and the checksum
+    lines: Sequence[str]  # between the identity and the checksum
 
     @cached_property
     def values(self) -> dict[str, list[str]]:
         """What followed each `label:` line, in order."""
         values = defaultdict(list)
-        for line, following in itertools.pairwise(self.lines):
-            if line.endswith(":"):
-                values[line[:-1]].append(following)
+        for label, following in self._labelled():
+            values[label].append(following)
         return dict(values)
 
+    @cached_property
+    def _numbers(self) -> dict[str, "array[int]"]:
+        numbers: dict[str, array[int]] = defaultdict(lambda: array("Q"))
+        for label, following in self._labelled():
+            known = numbers[label]
+            if following.isdecimal() and len(following) <= 20 and int(following) < 1 << 64:
+                known.append(int(following))
+        return dict(numbers)
+
+    def _labelled(self) -> Iterator[tuple[str, str]]:
+        pairs = itertools.pairwise(self.lines)
+        return ((line[:-1], following) for line, following in pairs if line.endswith(":"))
+
     def numbers(self, label: str) -> list[int]:
-        return [int(value) for value in self.values.get(label, [])]
+        return list(self._numbers.get(label, ()))
 
     def subjects(self, quantity: str) -> list[str]:
         """The first words of the labels whose other words are `quantity`."""
-        parts = (label.partition(" ") for label in self.values)
+        parts = (label.partition(" ") for label in self._numbers)
         return [subject for subject, _, rest in parts if rest == quantity]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._numbers)
+
+
+class _Lines(Sequence[str]):
+    """Those of a long report, which would take ten times its size as strings."""
+
+    def __init__(self, output: bytes, start: int, end: int) -> None:
+        self._output, self._start, self._end = output, start, end
+
+    def __iter__(self) -> Iterator[str]:
+        start = self._start
+        while start < self._end:
+            end = self._output.find(b"\n", start + _PIECE_BYTES, self._end) + 1 or self._end
+            yield from self._output[start:end].decode(errors="replace").splitlines()
+            start = end
+
+    def __len__(self) -> int:
+        return self._output.count(b"\n", self._start, self._end)
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(self)[index]
 
 
 def parse_report(output: bytes, image: Image) -> Report:
@@ -55,14 +96,13 @@ def parse_report(output: bytes, image: Image) -> Report:
         last = re.search(rb"\nERROR (.{1,300})\s*\Z", output)
         cause = f": {last[1].decode(errors='replace')}" if last else ""
         raise failure(f"{program} stopped before the end of its report{cause}")
-    covered = output[output.index(b"\n", start.start()) + 1 : end.start()]
+    covered = memoryview(output)[output.index(b"\n", start.start()) + 1 : end.start()]
     if zlib.crc32(covered) != int(end[1]):
         raise failure(
             f"the report of {program} fails its checksum: "
             "it was corrupted on the way, or the implementation prints into it"
         )
-    lines = output[start.end() : end.start()].decode(errors="replace").splitlines()
-    for line in lines:
-        if line.startswith("ERROR "):
-            raise failure(line.removeprefix("ERROR "))
-    return Report(tuple(lines))
+    if error := _ERROR.search(output, start.end(), end.start()):
+        raise failure(error[1].decode(errors="replace"))
+    lines = _Lines(output, start.end(), end.start())
+    return Report(tuple(lines) if len(output) < _LONG_BYTES else lines)

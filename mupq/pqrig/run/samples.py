@@ -1,13 +1,17 @@
 """Turns reports into samples: the counter's overhead comes off here."""
 
 import statistics
-from collections.abc import Iterator
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pqrig.catalog.platforms import Counter
 from pqrig.errors import JobFailure
 from pqrig.plan.jobs import Job
 from pqrig.run.protocol import Report
+
+_OUTPUTS = "the outputs"
+_LONG_SERIES = 100_000
 
 
 @dataclass(frozen=True)
@@ -19,25 +23,40 @@ class Series:
     unit: str
     source: str
     origin: str
-    values: tuple[float, ...]
+    values: Sequence[float]
     statistic: str = "median"  # the headline, which the interval is for
+    note: str = ""  # what a reader of the figure must know
+    interval: tuple[float, float] | None = None  # where the samples are not a random draw
+
+    @property
+    def is_length(self) -> bool:
+        return self.origin == _OUTPUTS
 
 
-def _net(report: Report, operation: str, quantity: str, calls: int) -> tuple[float, ...]:
+def _kept(values: Iterable[float]) -> Sequence[float]:
+    packed = array("d", values)
+    return packed if len(packed) > _LONG_SERIES else tuple(packed)
+
+
+def _net(report: Report, operation: str, quantity: str, calls: int) -> Sequence[float]:
     (overhead,) = report.numbers(f"overhead {quantity}")
     readings = report.numbers(f"{operation} {quantity}")
-    return tuple(max(reading - overhead, 0) / calls for reading in readings)
+    return _kept(max(reading - overhead, 0) / calls for reading in readings)
 
 
-def _operations(report: Report) -> list[str]:
+def operations(report: Report) -> list[str]:
     return [name for name in report.subjects("cycles") if name not in ("overhead", "empty")]
 
 
-def speed_series(job: Job, report: Report, counter: Counter, calls: int) -> Iterator[Series]:
+def speed_series(
+    job: Job, report: Report, counter: Counter, calls: int, means: Collection[str] | None = None
+) -> Iterator[Series]:
+    """`means` are the operations to headline by their mean, if not those of the manifest."""
     source, origin = job.machine.source, job.machine.origin or counter.origin
     metric = "instructions" if counter.unit == "instructions" else "speed"
-    means = job.implementation.scheme.mean_operations if job.implementation else frozenset()
-    for operation in _operations(report):
+    if means is None:
+        means = job.implementation.scheme.mean_operations if job.implementation else ()
+    for operation in operations(report):
         statistic = "mean" if operation in means else "median"
         if not all(report.numbers(f"{operation} cycles")):
             raise JobFailure(f"the counter read zero for {operation}. {counter.remedy}".strip())
@@ -46,15 +65,25 @@ def speed_series(job: Job, report: Report, counter: Counter, calls: int) -> Iter
         if statistic == "mean" and job.implementation and job.implementation.scheme.stateful:
             yield Series(operation, "worst", counter.unit, source, origin, (max(times),))
         if processed := _bytes_processed(job):
-            rates = tuple(time / processed for time in times)
+            rates = _kept(time / processed for time in times)
             yield Series(operation, metric, f"{counter.unit}/byte", source, origin, rates)
         if job.kernel and (rounds := job.kernel.facts.per_round):
-            shares = tuple(time / rounds for time in times)
+            shares = _kept(time / rounds for time in times)
             yield Series(operation, "per_round", f"{counter.unit}/round", source, origin, shares)
         counts = _net(report, operation, "instructions", calls)
         if counts and metric == "speed":
             unit = "instructions"
             yield Series(operation, unit, unit, "counted", origin, counts, statistic)
+
+
+def workload_series(report: Report, counter: Counter) -> Iterator[Series]:
+    """The time of one piece of workload.c through the run: the usual, and the mean with pauses."""
+    for name in ("usual", "mean"):
+        if times := tuple(report.numbers(f"workload {name}")):
+            statistic = "mean" if name == "mean" else "median"
+            yield Series(
+                name, "workload", counter.unit, "measured", counter.origin, times, statistic
+            )
 
 
 def _bytes_processed(job: Job) -> int:
@@ -68,11 +97,11 @@ def _bytes_processed(job: Job) -> int:
 
 def length_series(report: Report) -> Iterator[Series]:
     """The lengths of the keys and signatures that were made."""
-    for label in report.values:
+    for label in report.labels:
         if label.endswith(" bytes"):
             operation, metric, _ = label.split()
             lengths = tuple(report.numbers(label))
-            yield Series(operation, metric, "bytes", "counted", "the outputs", lengths)
+            yield Series(operation, metric, "bytes", "counted", _OUTPUTS, lengths)
 
 
 def stack_series(report: Report) -> Iterator[Series]:
@@ -91,7 +120,7 @@ def hashing_series(job: Job, report: Report, counter: Counter) -> Iterator[Serie
     inner = statistics.median(report.numbers("empty hash cycles")) / empty_intervals
     whole = statistics.median(_net(report, "empty", "cycles", empty_intervals))
     origin = job.machine.origin or counter.origin
-    for operation in _operations(report):
+    for operation in operations(report):
         shares = []
         for total, hashed, intervals in zip(
             _net(report, operation, "cycles", 1),

@@ -15,11 +15,15 @@ def build_tasks(
     tasks: Sequence[Task], progress: Callable[[int, int], None] | None = None
 ) -> Mapping[Step, JobFailure]:
     """Returns the steps that failed."""
-    failures: dict[Step, JobFailure] = {}
-    for folder in dict.fromkeys(task.recipes.folder for task in tasks):
-        goals = [s for task in tasks if task.recipes.folder == folder for s in task.steps.values()]
-        failures |= make(folder, goals, progress)
-    return failures
+    waiting = list(tasks)
+    while waiting:
+        together = [task for task in waiting if task.recipes.folder == waiting[0].recipes.folder]
+        goals = [each for task in together for each in task.steps.values()]
+        named = [each for task in together for each in task.identity_steps]
+        built = make(together[0].recipes.folder, goals, progress, named)
+        done = {task for task in together if task.accept(built)}
+        waiting = [task for task in waiting if task not in done]
+    return {s: task.built[s] for task in tasks for s in task.steps.values() if s in task.built}
 
 
 def _alone(task: Task) -> bool:

@@ -26,7 +26,8 @@ class TestVectorTask(Task):
         self.build_root = build_root
         self.program = harness_program("testvectors", job.kind)
         self.parameters["testvectors"] = Parameters()
-        self.steps["testvectors"] = self.recipes.image(self.program, Parameters())
+        self.programs["testvectors"] = self.program
+        self.steps = self._steps()
 
     def check(self) -> None:
         super().check()

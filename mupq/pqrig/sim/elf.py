@@ -1,8 +1,9 @@
 """What the simulator reads from an ELF file: the bytes to load, and the names of addresses."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
@@ -29,6 +30,13 @@ class Symbols:
         """Of every named symbol, without the Thumb bit."""
         self._functions = sorted(functions)
         self._starts = [function.address for function in self._functions]
+
+    @property
+    def functions(self) -> list[Function]:
+        """In order. One that has no size of its own ends where the next begins."""
+        starts = [*self._starts[1:], math.inf]
+        pairs = zip(self._functions, starts, strict=False)
+        return [replace(each, end=int(min(each.end, following))) for each, following in pairs]
 
     def function_at(self, address: int) -> Function | None:
         index = bisect_right(self._starts, address) - 1
@@ -63,6 +71,13 @@ class Elf:
     path: Path
     segments: tuple[Segment, ...]
     symbols: Symbols
+
+    def read(self, address: int, size: int) -> bytes:
+        """Nothing where the file has no such bytes."""
+        for segment in self.segments:
+            if 0 <= (offset := address - segment.address) < len(segment.data):
+                return segment.data[offset : offset + size]
+        return b""
 
 
 def read_elf(path: Path) -> Elf:

@@ -16,11 +16,11 @@ from pqrig.sim.aarch64.bound import throughput_bound
 from pqrig.sim.aarch64.server import PLUGIN, Server, Stretch
 from pqrig.sim.profile import NOT_THE_OPERATION, Cost, Profile
 from pqrig.sim.timing import CoreError
-from pqrig.targets.base import Finding, Limits, Profiler, Target, TargetOptions
+from pqrig.targets.base import Finding, Limits, Profiler, StackFollower, Target, TargetOptions
 from pqrig.targets.qemu_user import Emulator
 
 
-class ModelTarget(Profiler):
+class ModelTarget(Profiler, StackFollower):
     concurrent = True
 
     def __init__(self, platform: Platform) -> None:
@@ -51,6 +51,12 @@ class ModelTarget(Profiler):
         stretches = server.stretches[-2 * len(names) :: 2]
         return output, {n: self._profile(server, s) for n, s in zip(names, stretches, strict=False)}
 
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        return self.emulator.follow_stack(image, limits)
+
+    def identity(self) -> object:
+        return self.core, self.emulator.identity()
+
     def examine(self) -> Iterator[Finding]:
         yield from self.emulator.examine()
         yield Finding("model", "ok", f"{self.machine.origin}; its figures are modelled")
@@ -59,11 +65,12 @@ class ModelTarget(Profiler):
         ours, theirs = socket.socketpair()
         with ThreadPoolExecutor(1) as executor:
             serving = executor.submit(server.serve, ours)
-            with theirs:
-                descriptors = {"PQRIG_MODEL": theirs.fileno()}
-                output = self.emulator.run(image, limits, stdin, PLUGIN, descriptors)
-            serving.result()
-        return output
+            try:
+                with theirs:
+                    descriptors = {"PQRIG_MODEL": theirs.fileno()}
+                    return self.emulator.run(image, limits, stdin, PLUGIN, descriptors)
+            finally:
+                serving.result()  # If the model gave up, that is why the program ended.
 
     def _profile(self, server: Server, stretch: Stretch) -> Profile:
         """Instructions overlap, so a block's cycles are all charged to its first."""

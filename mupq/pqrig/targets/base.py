@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -66,6 +66,14 @@ class Target(ABC):
         Only platforms with `runtime_parameters` can be given `stdin`.
         """
 
+    def identity(self) -> object:
+        """What decides its figures beyond the platform's file, such as a model's numbers."""
+        return None
+
+    def conditions(self) -> Mapping[str, str | int | None]:
+        """`machine.details` as they are while a program is timed. Reading them may take a while."""
+        return self.machine.details
+
     def examine(self) -> Iterable[Finding]:
         """What `pqrig doctor` should say about this target's tools, ports and permissions."""
         return ()
@@ -85,6 +93,19 @@ class SecretFollower(Target):
     @abstractmethod
     def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
         """Returns the program's output, and each place where a secret could change its time."""
+
+
+class StackFollower(Target):
+    """A target that can follow the stack pointer."""
+
+    @abstractmethod
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        """Runs the stack program. Returns its output, and the depth of each call that it measured;
+        no depths if it could only paint."""
+
+
+class ProgramExited(JobFailure):
+    """A process ended with a status other than 0, and did not say why."""
 
 
 class Receiver:
@@ -112,6 +133,6 @@ class Receiver:
             )
         return left
 
-    def failure(self, what: str) -> JobFailure:
+    def failure(self, what: str, kind: type[JobFailure] = JobFailure) -> JobFailure:
         log = self.output[-(1 << 16) :].decode(errors="replace")
-        return JobFailure(f"the {self._program} program {what}", log)
+        return kind(f"the {self._program} program {what}", log)

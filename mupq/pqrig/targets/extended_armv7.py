@@ -1,16 +1,18 @@
 """Runs static Linux images on a simulated ARMv7-A with an instruction-set extension."""
 
-import os
-import sys
 from pathlib import Path
 
+from pqrig import sim
 from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, Name, bad_key, validate
 from pqrig.catalog.platforms import Platform
+from pqrig.digests import folder_digest
 from pqrig.plan.jobs import Machine
 from pqrig.sim.armv7a.extension import find_extension
-from pqrig.targets.base import Limits, Receiver, Target, TargetOptions
-from pqrig.targets.process import run_process
+from pqrig.targets import linux_process
+from pqrig.targets.base import Limits, StackFollower, Target, TargetOptions
+
+_MODULE = "pqrig.sim.armv7a.process"
 
 
 class _Settings(Manifest):
@@ -18,7 +20,7 @@ class _Settings(Manifest):
     extension: Name  # a folder of platforms/extensions, and the feature that backends ask for
 
 
-class ExtendedTarget(Target):
+class ExtendedTarget(StackFollower):
     concurrent = True
 
     def __init__(self, platform: Platform, options: TargetOptions) -> None:
@@ -34,13 +36,13 @@ class ExtendedTarget(Target):
     def run(
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
     ) -> bytes:
-        command = [sys.executable, "-P", "-m", "pqrig.sim.armv7a.process"]
-        command += [str(self.extension.library), os.path.abspath(image.path)]
-        command += [f"{name}={value}" for name, value in image.parameters.named().items()]
-        path = os.pathsep.join(map(os.path.abspath, sys.path))
-        return run_process(
-            command, {**os.environ, "PYTHONPATH": path}, Receiver(image, limits), stdin
-        )
+        return linux_process.run(_MODULE, [str(self.extension.library)], image, limits, stdin)
+
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        return linux_process.follow_stack(_MODULE, [str(self.extension.library)], image, limits)
+
+    def identity(self) -> object:
+        return sim.identity(), folder_digest([self.extension.folder], "**/*.h")
 
 
 def connect(platform: Platform, options: TargetOptions) -> Target:

@@ -4,15 +4,23 @@ import contextlib
 import glob
 import os
 import subprocess
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
+from pqrig import children, locks
 from pqrig.build import Image
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import InputError
 from pqrig.targets.base import Finding, Limits, Receiver, Target, TargetOptions
 from pqrig.targets.process import run_process
 from pqrig.targets.processor import FILES, Processor, findings
+
+# These change the C library under a program.
+_C_LIBRARY = ("LD_PRELOAD", "GLIBC_TUNABLES", "DYLD_INSERT_LIBRARIES")
+_SPIN = ("/bin/sh", "-c", "while :; do :; done")
+_SECONDS_TO_SPEED_UP = 0.2
 
 
 class LocalTarget(Target):
@@ -28,7 +36,8 @@ class LocalTarget(Target):
                 f"--cpu {options.cpu}: this process can be pinned to the CPUs {allowed} only"
             )
         self.cpu = self.processor.fastest(allowed) if options.cpu is None else options.cpu
-        self.machine = self.processor.machine(platform, self.cpu)
+        found = (f"{name}={os.environ[name]}" for name in _C_LIBRARY if os.environ.get(name))
+        self.machine = replace(self.processor.machine(platform, self.cpu), variant=" ".join(found))
 
     def run(
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
@@ -39,6 +48,15 @@ class LocalTarget(Target):
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PQRIG_")}
         environment |= {name: str(value) for name, value in parameters.items()}
         return run_process([str(image.path)], environment, Receiver(image, limits), stdin)
+
+    def conditions(self) -> Mapping[str, str | int | None]:
+        """A governor lowers the clock of an idle core, so it is read from a busy one."""
+        if self.cpu is None or (self.processor.virtual and not self.machine.details["governor"]):
+            return self.machine.details
+        with locks.processor(alone=False), children.running(_SPIN) as spinner:
+            os.sched_setaffinity(spinner.pid, [self.cpu])
+            time.sleep(_SECONDS_TO_SPEED_UP)
+            return _survey().machine(self.machine.platform, self.cpu).details
 
     def examine(self) -> Iterable[Finding]:
         return findings(self.machine)
@@ -55,6 +73,6 @@ def _survey() -> Processor:
             files[path] = Path(path).read_text(errors="replace").strip()
     cpuinfo = files.pop("/proc/cpuinfo", "")
     if names.sysname == "Darwin":
-        asked = ["/usr/sbin/sysctl", "hw", "machdep.cpu"]
+        asked = ["/usr/sbin/sysctl", "hw", "machdep.cpu", "kern.hv_vmm_present"]
         cpuinfo = subprocess.run(asked, capture_output=True, text=True, check=False).stdout
     return Processor(f"{names.sysname} {names.release} {names.machine}", cpuinfo, files)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqrig import children
 from pqrig.targets.base import DeviceLost
 from pqrig.targets.process import check_stopped, stoppable
 
@@ -115,14 +116,13 @@ class OpenOcd:
         script = [*self.configuration(), *commands, "shutdown"]
         output = ""
         with (
-            subprocess.Popen(
+            children.running(
                 ["openocd", *(word for command in script for word in ("-c", command))],
                 cwd=folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 errors="replace",
-                process_group=0,
             ) as process,
             stoppable(process.pid),
         ):

@@ -9,10 +9,11 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 
+from pqrig import children
 from pqrig.errors import JobFailure
-from pqrig.targets.base import Receiver
+from pqrig.targets.base import ProgramExited, Receiver
 
-_running: set[int] = set()
+_running: dict[int, threading.Event | None] = {}  # process groups, and what stops their threads
 _thread = threading.local()
 
 
@@ -28,23 +29,21 @@ def run_process(
         input_file.write(stdin)
         input_file.seek(0)
         try:
-            process = subprocess.Popen(
+            process = children.start(
                 command,
                 env=environment,
                 stdin=input_file,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=descriptors,
-                process_group=0,
             )
         except OSError as error:
             raise receiver.failure(f"could not be started: {error}") from None
-    with process, stoppable(process.pid):
-        try:
+    try:
+        with stoppable(process.pid):
             _drain(process, receiver)
-        finally:
-            if process.returncode is None:
-                _kill(process.pid)
+    finally:
+        children.end(process)
     return judge_status(process.returncode, receiver)
 
 
@@ -56,24 +55,29 @@ def judge_status(status: int, receiver: Receiver) -> bytes:
         raise receiver.failure(f"crashed with {name} ({signal.strsignal(number)})")
     # A program that reports a failure exits with 1, and its report says why.
     if status != 0 and b"\nERROR " not in receiver.output:
-        raise receiver.failure(f"exited with status {status}")
+        raise receiver.failure(f"exited with status {status}", ProgramExited)
     return bytes(receiver.output)
 
 
 @contextlib.contextmanager
 def stoppable(group: int) -> Iterator[None]:
     """Meanwhile, `stop_all` ends this process group."""
-    _running.add(group)
+    _running[group] = getattr(_thread, "stop", None)
     try:
+        check_stopped()
         yield
     finally:
-        _running.discard(group)
+        del _running[group]
 
 
-def stop_all() -> None:
-    """Ends the processes that other threads are waiting for."""
-    for pid in list(_running):
-        _kill(pid)
+def stop_all(event: threading.Event | None = None) -> None:
+    """Ends the processes that other threads are waiting for; with `event`, only those of the
+    threads that `stop_on` it."""
+    if event:
+        event.set()
+    for group, own in _running.copy().items():
+        if event in (None, own):
+            children.kill_group(group)
 
 
 def stop_on(event: threading.Event) -> None:
@@ -85,11 +89,6 @@ def check_stopped() -> None:
     """For a target that waits on something other than a process."""
     if hasattr(_thread, "stop") and _thread.stop.is_set():
         raise JobFailure("interrupted")
-
-
-def _kill(group: int) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(group, signal.SIGKILL)
 
 
 def _drain(process: "subprocess.Popen[bytes]", receiver: Receiver) -> None:

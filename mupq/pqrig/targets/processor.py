@@ -12,11 +12,14 @@ from pqrig.plan.jobs import Machine
 from pqrig.targets.base import Finding
 
 _CPU, _PMUS = "/sys/devices/system/cpu/cpu", "/sys/bus/event_source/devices/"
+_DMI, _BOARD = "/sys/class/dmi/id/", "/sys/firmware/devicetree/base/compatible"
 # As shell patterns.
 FILES = (
     *(f"{_CPU}*/cpufreq/{name}" for name in ("scaling_governor", "*_cur_freq", "*_max_freq")),
     *(f"{_PMUS}*/{name}" for name in ("cpus", "type", "events/cpu?cycles")),
+    *("/sys/hypervisor/type", f"{_DMI}sys_vendor", f"{_DMI}product_name", _BOARD),
 )
+_VIRTUAL = re.compile(r"dummy-virt|qemu|kvm|xen|vmware|virtual|parallels|compute engine", re.I)
 _ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64", "armv7l": "armv7a", "armv8l": "armv7a"}
 # By the part number in the Main ID register, of the cores whose implementer is Arm.
 _ARM = "0x41"
@@ -74,6 +77,20 @@ class Processor:
         common = {k: v for block in blocks if block not in own for k, v in block.items()}
         return {int(block["processor"]): common | block for block in own}
 
+    @property
+    def virtual(self) -> bool:
+        """Whether a hypervisor or an emulator stands between it and the silicon."""
+        info = _fields(self.cpuinfo)
+        names = [text for path, text in self.files.items() if not path.startswith((_CPU, _PMUS))]
+        rented = self.files.get(f"{_DMI}sys_vendor") == "Amazon EC2"
+        return (
+            "hypervisor" in info.get("flags", "").split()
+            or info.get("kern.hv_vmm_present") == "1"
+            or ("flags" in info and self.arch in ("aarch64", "armv7a"))  # an x86 kernel's cpuinfo
+            or any(map(_VIRTUAL.search, names))
+            or (rented and "metal" not in self.files.get(f"{_DMI}product_name", ""))
+        )
+
     def fastest(self, allowed: Sequence[int]) -> int | None:
         """The last of the fastest cores, since the first takes most interrupts."""
         return max(allowed, key=lambda n: (self._khz(n, "cpuinfo_max_freq") or 0, n), default=None)
@@ -88,6 +105,7 @@ class Processor:
             core=core,
             features=_features(info, self.arch),
             system=self.system.split()[0].lower(),
+            virtual=self.virtual,
             favourites=_favourites(core),
             details={
                 "system": self.system.rpartition(" ")[0],

@@ -9,6 +9,7 @@ from pydantic import Field
 from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, Name, validate
 from pqrig.catalog.platforms import Platform
+from pqrig.digests import file_digest
 from pqrig.errors import JobFailure
 from pqrig.plan.jobs import Machine
 from pqrig.sim.elf import read_elf
@@ -58,6 +59,9 @@ class QemuSystemTarget(Target):
         if fault := reported_fault(output, elf.symbols):
             raise receiver.failure(f"had a {fault}")
         return output
+
+    def identity(self) -> object:
+        return file_digest(shutil.which(_PROGRAM) or "")
 
     def examine(self) -> Iterator[Finding]:
         found = shutil.which(_PROGRAM)

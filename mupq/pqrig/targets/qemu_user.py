@@ -9,13 +9,15 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from pqrig import sim
 from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, bad_key, validate
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import JobFailure, PqrigError
 from pqrig.plan.jobs import Machine
 from pqrig.sim import qemu
-from pqrig.targets.base import Finding, Limits, Receiver, Target, TargetOptions
+from pqrig.targets import linux_process
+from pqrig.targets.base import Finding, Limits, Receiver, StackFollower, Target, TargetOptions
 from pqrig.targets.process import run_process
 
 _EMULATORS = {"aarch64": "qemu-aarch64", "armv7a": "qemu-arm"}
@@ -32,7 +34,8 @@ class Emulator:
     def __init__(self, platform: Platform) -> None:
         if platform.facts.arch not in _EMULATORS:
             raise bad_key(platform.path, "arch", f"must be {' or '.join(_EMULATORS)} under QEMU")
-        self.name = _EMULATORS[platform.facts.arch]
+        self.arch = platform.facts.arch
+        self.name = _EMULATORS[self.arch]
         self.cpu = validate(
             _Settings, platform.facts.target.model_dump(), platform.path, "target"
         ).cpu
@@ -80,6 +83,16 @@ class Emulator:
                     "Use a build that has them (Debian: qemu-user, not qemu-user-static)."
                 ) from None
 
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        """In Unicorn, since a plugin cannot read registers. What fails there is painted here."""
+        try:
+            return linux_process.follow_stack("pqrig.sim.linux", [self.arch], image, limits)
+        except JobFailure:
+            return self.run(image, limits), []
+
+    def identity(self) -> object:
+        return sim.identity(), _version(self.path) if shutil.which(self.name) else None
+
     def examine(self) -> Iterator[Finding]:
         try:
             yield Finding("emulator", "ok", f"{self.name} {_version(self.path)}, -cpu {self.cpu}")
@@ -95,7 +108,7 @@ def _version(path: str) -> str:
     return found[1]
 
 
-class QemuUserTarget(Target):
+class QemuUserTarget(StackFollower):
     concurrent = True
 
     def __init__(self, platform: Platform) -> None:
@@ -109,6 +122,12 @@ class QemuUserTarget(Target):
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
     ) -> bytes:
         return self.emulator.run(image, limits, stdin, qemu.COUNTING if timed else ())
+
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        return self.emulator.follow_stack(image, limits)
+
+    def identity(self) -> object:
+        return self.emulator.identity()
 
     def examine(self) -> Iterator[Finding]:
         return self.emulator.examine()

@@ -4,28 +4,49 @@ import contextlib
 import os
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pqrig.build import Image
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import InputError, JobFailure, PqrigError
 from pqrig.plan.jobs import Machine
-from pqrig.targets.base import DeviceLost, Finding, Limits, Receiver, Target, TargetOptions
+from pqrig.targets.base import (
+    DeviceLost,
+    Finding,
+    Limits,
+    ProgramExited,
+    Receiver,
+    Target,
+    TargetOptions,
+)
 from pqrig.targets.process import judge_status, run_process
 from pqrig.targets.processor import FILES, Processor, findings
 from pqrig.targets.shell import Shell, shell_of
 
 _MARK = "--- pqrig ---"
-_SURVEY = f"; echo {_MARK}; ".join(
-    ["true", "uname -srm", "cat /proc/cpuinfo", f"grep -sH . {' '.join(FILES)}", "true"]
-)
-# Phones take idle cores offline, and bring them back under load.
+_FILES = f"grep -sH . {' '.join(FILES)}"
+# A device tree's strings end with a zero byte, so grep would not show them.
+_FILES += f"; echo {FILES[-1]}:$(tr '\\000' ' ' 2>/dev/null <{FILES[-1]})"
+_SURVEY = f"; echo {_MARK}; ".join(["true", "uname -srm", "cat /proc/cpuinfo", _FILES, "true"])
+# Load raises the clock, and brings back the idle cores that a phone has taken offline.
 _LOAD = (
-    'for i in 1 2 3 4 5 6 7 8; do while :; do :; done & busy="$busy $!"; done; sleep 2; '
+    'for i in 1 2 3 4 5 6 7 8 $(sed -n "s/^processor.*: //p" /proc/cpuinfo); do '
+    'while kill -0 $$; do :; done 2>/dev/null & busy="$busy $!"; done; sleep {seconds}; '
     f"{_SURVEY}; kill $busy"
+)
+# Ends the program once nobody listens. The zero bytes that find this out are dropped here.
+_WATCHER = (
+    "(trap '' PIPE HUP; while sleep 2 >/dev/null 2>&1 && [ -d \"$d\" ]; do "
+    "printf '\\000' 2>/dev/null || kill -9 $p; done) & w=$!"
 )
 _ENDING = re.compile(rb"\n" + _MARK.encode() + rb" (\d+)\n")
 _NOT_COPIED, _NOT_STARTED, _SIGNALLED = 125, 126, 128
+
+
+class _Listener(Receiver):
+    def feed(self, data: bytes) -> None:
+        if data := data.replace(b"\0", b""):
+            super().feed(data)
 
 
 class RemoteTarget(Target):
@@ -39,7 +60,7 @@ class RemoteTarget(Target):
                 f"{platform.facts.arch}. `pqrig list platforms` shows the others."
             )
         if cpu is not None and cpu not in processor.cores:
-            self.processor = processor = _survey(shell, _LOAD)
+            self.processor = processor = _survey(shell, _LOAD.format(seconds=2))
         if cpu is not None and cpu not in processor.cores:
             awake = sorted(processor.cores)
             raise InputError(f"--cpu {cpu}: even under load, {shell.name} has only CPUs {awake}")
@@ -59,10 +80,11 @@ class RemoteTarget(Target):
         values = " ".join(f"{key}={value:d}" for key, value in parameters.items())
         script = (
             f'd={folder}; if mkdir -m 700 "$d" && cat >"$d/image" && chmod 700 "$d/image"; then '
-            f'env {values} "$d/image" </dev/null 2>&1 & echo $! >"$d/pid"; wait $!; s=$?; '
+            f'env {values} "$d/image" </dev/null 2>&1 & p=$!; echo $p >"$d/pid"; '
+            f"{_WATCHER}; wait $p; s=$?; kill $w; "
             f'else s={_NOT_COPIED}; fi; rm -rf "$d"; echo; echo {_MARK} $s'
         )
-        receiver = Receiver(image, limits)
+        receiver = _Listener(image, limits)
         try:
             run_process(self.shell.command(script), os.environ, receiver, image.path.read_bytes())
         except BaseException as error:
@@ -72,7 +94,7 @@ class RemoteTarget(Target):
                     f'd={folder}; p=$(cat "$d/pid"); grep -qs {name} "/proc/$p/cmdline" && '
                     'kill -9 "$p"; rm -rf "$d"'
                 )
-            if not isinstance(error, JobFailure) or "exited with status" not in error.reason:
+            if not isinstance(error, ProgramExited):
                 raise
         return self._outcome(receiver)
 
@@ -89,6 +111,12 @@ class RemoteTarget(Target):
                 f"TMPDIR that allows programs, and a kernel that runs {self.machine.arch} code"
             )
         return judge_status(_SIGNALLED - status if status > _SIGNALLED else status, receiver)
+
+    def conditions(self) -> Mapping[str, str | int | None]:
+        if self.machine.details["clock_mhz"] is None:
+            return self.machine.details
+        busy = _survey(self.shell, _LOAD.format(seconds=1))
+        return busy.machine(self.machine.platform, self.cpu).details
 
     def examine(self) -> Iterable[Finding]:
         return [Finding("device", "ok", self.shell.name), *findings(self.machine)]

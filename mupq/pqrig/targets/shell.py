@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 
+from pqrig import children
 from pqrig.errors import InputError, PqrigError
 from pqrig.targets.base import DeviceLost, TargetOptions
 
@@ -27,20 +28,14 @@ class Shell:
     def ask(self, script: str) -> str:
         """The output of a short script that ends with status 0."""
         try:
-            answer = subprocess.run(
-                self.command(script),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=_SECONDS_TO_ANSWER,
-                check=False,
+            answer = children.run(
+                self.command(script), _SECONDS_TO_ANSWER, text=True, errors="replace"
             )
         except subprocess.TimeoutExpired:
             raise DeviceLost(f"{self.name} did not answer in {_SECONDS_TO_ANSWER} s") from None
         if answer.returncode:
             raise DeviceLost(f"cannot reach {self.name}: {answer.stderr.strip()[-500:]}")
-        return answer.stdout
+        return str(answer.stdout)
 
 
 def shell_of(options: TargetOptions) -> Shell | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pqrig import sim
 from pqrig.build import Image
 from pqrig.catalog.manifest import bad_key
 from pqrig.catalog.platforms import Platform
@@ -15,6 +16,7 @@ from pqrig.sim.elf import Elf, read_elf
 from pqrig.sim.machine import Machine, Stop
 from pqrig.sim.profile import NOT_THE_OPERATION, Profile, Snapshot, profile_between
 from pqrig.sim.secrets import Follower
+from pqrig.sim.stack_depth import StackWatch
 from pqrig.sim.system import WordRegisters
 from pqrig.sim.timing import Core, CoreError, load_core
 from pqrig.targets.base import (
@@ -23,6 +25,7 @@ from pqrig.targets.base import (
     Profiler,
     Receiver,
     SecretFollower,
+    StackFollower,
     Target,
     TargetOptions,
 )
@@ -124,6 +127,13 @@ class Simulation:
         self._run(image, limits, receiver, lambda machine: followers.append(Follower(machine)))
         return bytes(receiver.output), list(map(str, followers[0].finish()))
 
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        receiver, elf, watches = Receiver(image, limits), read_elf(image.path), list[StackWatch]()
+        self._run(
+            image, limits, receiver, lambda m: watches.append(StackWatch(m.uc, elf, "armv7m"))
+        )
+        return bytes(receiver.output), watches[0].depths
+
     def stack_used(self, image: Image, limits: Limits) -> int | None:
         """The stack that the image uses, given more memory below it; None if that is too little."""
         elf = read_elf(image.path)
@@ -180,7 +190,7 @@ def _finish(machine: Machine, receiver: Receiver) -> Stop:
     return stop
 
 
-class SimulatorTarget(Profiler, SecretFollower):
+class SimulatorTarget(Profiler, SecretFollower, StackFollower):
     concurrent = True
 
     def __init__(self, platform: Platform, devices: Devices = plain_devices) -> None:
@@ -207,6 +217,12 @@ class SimulatorTarget(Profiler, SecretFollower):
 
     def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
         return in_worker(self.simulation.follow_secrets, image, limits)
+
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        return in_worker(self.simulation.follow_stack, image, limits)
+
+    def identity(self) -> object:
+        return self.simulation.core, sim.identity()
 
     def examine(self) -> Iterator[Finding]:
         try:

@@ -15,6 +15,7 @@ import traceback
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar, cast
 
+from pqrig import children
 from pqrig.errors import JobFailure, PqrigError
 from pqrig.targets.process import stoppable
 
@@ -34,9 +35,10 @@ def in_worker(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
             worker.stdin.flush()
             result, error = pickle.load(worker.stdout)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        raise JobFailure(f"the simulator's process ended with status {_end(worker)}") from None
+        status = children.end(worker)
+        raise JobFailure(f"the simulator's process ended with status {status}") from None
     except BaseException:
-        _end(worker)
+        children.end(worker)
         raise
     _idle.append(worker)
     if error:
@@ -47,25 +49,18 @@ def in_worker(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 def _take() -> "subprocess.Popen[bytes]":
     with contextlib.suppress(IndexError):
         return _idle.pop()
-    return subprocess.Popen(
+    return children.start(
         [sys.executable, "-P", "-m", __name__],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        process_group=0,
     )
-
-
-def _end(worker: "subprocess.Popen[bytes]") -> int:
-    with contextlib.suppress(BrokenPipeError), worker:
-        worker.kill()
-    return worker.wait()
 
 
 @atexit.register
 def _end_idle() -> None:
     while _idle:
-        _end(_idle.pop())
+        children.end(_idle.pop())
 
 
 def _serve() -> None:

@@ -1,7 +1,6 @@
 """Links a job's cases into images, runs them, and judges the replies."""
 
 import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from pqrig.plan.jobs import Job
 from pqrig.run.measure import Procedure, Task
 from pqrig.run.protocol import Report
 from pqrig.targets.base import Target
+from pqrig.textfile import replace_file
 from pqrig.vectors.cases import DRIVERS, Case, Reply, Request, Settled, Trial, Verdict
 
 _IMAGE_BYTES = 2 << 20
@@ -32,10 +32,8 @@ class VectorTask(Task):
         self.settled: list[Settled] = []
         self.batches = {f"vectors-{n}": batch for n, batch in enumerate(self._batches())}
         self.parameters = {name: Parameters() for name in self.batches}
-        self.steps = {
-            name: self.recipes.image(self._program(batch), Parameters())
-            for name, batch in self.batches.items()
-        }
+        self.programs = {name: self._program(batch) for name, batch in self.batches.items()}
+        self.steps = self._steps()
 
     def _trials(self) -> Iterator[tuple[Case, Trial]]:
         code = self.job.implementation
@@ -94,10 +92,9 @@ def _write_requests(folder: Path, requests: Sequence[Request]) -> Path:
     path = folder / f"requests-{hashlib.sha256(data).hexdigest()[:16]}.c"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
         literal = "".join(map(_OCTAL.__getitem__, data))
-        draft.write_text(f'_Alignas(8) const unsigned char vector_requests[] = "{literal}";\n')
-        draft.replace(path)
+        text = f'_Alignas(8) const unsigned char vector_requests[] = "{literal}";\n'
+        replace_file(path, text.encode())
     return path
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pqrig.errors import InputError
-from pqrig.textfile import decode_text
+from pqrig.textfile import decode_text, read_at_most
 
 LIMIT_MIB = 512
 _ASSIGNMENT = re.compile(r"(\w+)\s*=\s*(.*)")
@@ -70,7 +70,7 @@ class Source:
         try:
             with self.path.open("rb") as file:
                 packed = file.peek(2)[:2] == b"\x1f\x8b"
-                data = (gzip.GzipFile(fileobj=file) if packed else file).read(LIMIT_MIB << 20 | 1)
+                data = read_at_most(gzip.GzipFile(fileobj=file) if packed else file, LIMIT_MIB)
         except (OSError, EOFError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"cannot read {self.path}: {cause}") from None

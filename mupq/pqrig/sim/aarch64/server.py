@@ -1,5 +1,6 @@
 """The other end of plugin.c: describes an image's blocks, and collects their totals."""
 
+import re
 import socket
 import struct
 from collections import Counter
@@ -10,12 +11,15 @@ from pathlib import Path
 
 import capstone
 
+from pqrig.errors import JobFailure
 from pqrig.sim.aarch64.cores import Core, Micro
 from pqrig.sim.aarch64.syntax import parse
 from pqrig.sim.elf import read_elf
 from pqrig.sim.profile import Call, Cost
 
 PLUGIN = (Path(__file__).with_name("plugin.c"),)
+# SVE and SME, which the disassembler knows and no core's table does.
+_SCALABLE = re.compile(r"\b(z\d+|za|p\d+)\b|^((sq|uq)?(cnt|inc|dec)[bhwd]|(add|rd)s?[vp]l) ")
 _MESSAGE = struct.Struct("=6Q")
 
 
@@ -74,15 +78,20 @@ class Server:
         return busy, slots
 
     def _texts(self, address: int, length: int) -> list[str]:
-        """What is outside the image, or unknown to the disassembler, counts as a move."""
-        code = b""
-        for segment in self.elf.segments:
-            if 0 <= (offset := address - segment.address) < len(segment.data):
-                code = segment.data[offset : offset + 4 * length]
-        texts: list[str] = []
-        while len(texts) < length:
-            found = self._decoder.disasm_lite(code[4 * len(texts) :], address + 4 * len(texts))
-            texts += [f"{name} {operands}" for _, _, name, operands in found] or ["mov xzr, xzr"]
+        """Raises JobFailure for an instruction that the model has no timing for."""
+        code = self.elf.read(address, 4 * length)
+        found = self._decoder.disasm_lite(code, address)
+        texts = [f"{name} {operands}" for _, _, name, operands in found]
+        known = next((i for i, text in enumerate(texts) if _SCALABLE.search(text)), len(texts))
+        if known < length:
+            word = code[4 * known : 4 * known + 4]
+            name = f"the instruction {int.from_bytes(word, 'little'):#010x}" if word else "the code"
+            name += "".join(f" ({text.strip()})" for text in texts[known : known + 1])
+            raise JobFailure(
+                f"the {self.core.name} model cannot time {name} in "
+                f"{self.elf.symbols.describe(address + 4 * known)}. It knows A64 with Neon and "
+                "the cryptographic extensions, in the image's own code"
+            )
         return texts
 
     def _block(self, texts: list[str]) -> list[Micro]:

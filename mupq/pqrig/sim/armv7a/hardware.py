@@ -3,12 +3,12 @@
 import random
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pqrig import children
 from pqrig.errors import InputError, JobFailure, PqrigError
 from pqrig.sim.armv7a.extension import Extension, Form
 
@@ -66,10 +66,10 @@ def _run(folder: Path | None, *command: str) -> str:
     if not shutil.which(command[0]):
         remedy = "Debian: apt install iverilog yosys"
         raise PqrigError(f"cannot find the program '{command[0]}' ({remedy})")
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    done = children.run(command, cwd=folder, text=True, errors="replace")
     if done.returncode:
         raise JobFailure(f"{command[0]} failed:\n{(done.stderr or done.stdout)[-2000:]}")
-    return done.stdout
+    return str(done.stdout)
 
 
 def verify(extension: Extension, form: Form, count: int) -> None:
