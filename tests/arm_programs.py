@@ -8,7 +8,7 @@ import pytest
 
 from pqrig.sim.bus import Region
 from pqrig.sim.elf import read_elf
-from pqrig.sim.machine import Machine
+from pqrig.sim.machine import Microcontroller
 from pqrig.sim.timing import load_core
 
 GCC = "arm-none-eabi-gcc"
@@ -41,7 +41,7 @@ def boot(folder, main, more="", core="cortex-m4", hard_fault="bkpt", systick="bx
     vectors = f".word {STACK_TOP}, main, 0, hard_fault; .space 44; .word systick\n"
     handlers = function("hard_fault", hard_fault) + function("systick", systick)
     elf = assemble(folder, vectors + function("main", f"{main}; bkpt") + handlers + more)
-    machine = Machine(load_core(core), [FLASH, RAM])
+    machine = Microcontroller(load_core(core), [FLASH, RAM])
     machine.load(read_elf(elf))
     machine.reset()
     return machine

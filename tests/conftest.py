@@ -13,7 +13,7 @@ from pqrig.build import build_image
 from pqrig.build.programs import Program
 from pqrig.catalog import TREE, load_catalog
 from pqrig.errors import JobFailure
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import BuildSettings
 from pqrig.targets import connect
 from pqrig.targets.base import Limits
@@ -109,7 +109,7 @@ def run_c(catalog, build_root):
         cflags = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
         settings = BuildSettings(cflags=cflags if sanitized else (), werror=True)
         plan = plan_schemes(
-            catalog, target.machine, Request([select], (), backends or {}, settings)
+            catalog, target.machine, Selection([select], (), backends or {}, settings)
         )
         if not plan.jobs and re.search("lacks|is for", plan.problems[0]):
             pytest.skip(plan.problems[0])

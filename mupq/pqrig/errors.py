@@ -16,6 +16,10 @@ class InputError(PqrigError):
     exit_status = 2
 
 
+class Unavailable(InputError):
+    """What was asked for exists, and cannot run on the platform."""
+
+
 class JobFailure(PqrigError):
     """One job went wrong; the others go on. `log` holds the words of the tool or program."""
 

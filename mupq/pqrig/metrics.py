@@ -6,11 +6,14 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Metric:
     name: str
+    section: str  # the part of a measurement that gives it: a key of `sections.SECTIONS`
     table: str = ""  # the title that it stands under; by default its own name
+    usual: bool = True  # False if its section runs only when asked for
+    of_kernels: bool = True
     compared: bool = False  # `compare` takes a rise for a regression
     per_call: bool = False  # a call's lanes share it
     shows_count: bool = False  # tables give the number of samples
-    shown: bool = True  # False if tables show it only when asked for it
+    shown_if_zero: bool = True  # False if tables leave it out where all its figures are 0
 
     @property
     def title(self) -> str:
@@ -18,24 +21,25 @@ class Metric:
 
 
 SIZE_TABLE = "Size"
-_METRICS = {
+_LENGTHS = ("public_key", "secret_key", "signature", "ciphertext")
+METRICS = {
     each.name: each
     for each in (
-        Metric("speed", compared=True, per_call=True, shows_count=True),
-        Metric("instructions", compared=True, per_call=True, shows_count=True),
-        Metric("bound", per_call=True),
-        Metric("worst", "Worst case"),
-        Metric("workload", shown=False),
-        Metric("stack", compared=True),
-        Metric("heap", compared=True),
-        Metric("ram", "RAM"),
-        Metric("hashing", "Hashing share", shows_count=True),
-        *(Metric(name, SIZE_TABLE, compared=True) for name in ("text", "data", "bss")),
-        *(Metric(name, SIZE_TABLE) for name in ("public_key", "secret_key", "signature")),
+        Metric("speed", "speed", compared=True, per_call=True, shows_count=True),
+        Metric("instructions", "speed", compared=True, per_call=True, shows_count=True),
+        Metric("per_round", "speed"),
+        Metric("worst", "speed", "Worst case"),
+        *(Metric(name, "speed", SIZE_TABLE) for name in _LENGTHS),
+        Metric("bound", "bound", usual=False, per_call=True),
+        Metric("stack", "stack", compared=True),
+        Metric("heap", "stack", compared=True, shown_if_zero=False),
+        Metric("ram", "stack", "RAM", of_kernels=False),
+        Metric("hashing", "hashing", "Hashing share", of_kernels=False, shows_count=True),
+        *(Metric(name, "size", SIZE_TABLE, compared=True) for name in ("text", "data", "bss")),
     )
 }
 
 
 def metric(name: str) -> Metric:
     """One that is not listed, such as a user's own, gets the defaults."""
-    return _METRICS.get(name) or Metric(name)
+    return METRICS.get(name) or Metric(name, section="")

@@ -48,7 +48,7 @@ def test_time_per_byte_counts_every_lane(tree):
     assert kernels(tree, "shake128", "--keccak=portable-x3", "--message-length=100").status == 0
     call, byte = (float(row["median"]) for row in tree.rows(metric="speed", message_bytes="100"))
     assert byte == pytest.approx(call / 300, abs=1e-3)
-    assert {row["metric"] for row in tree.rows()} == {"speed", "stack", "text"}
+    assert {row["metric"] for row in tree.rows()} == {"speed", "stack", "heap", "text"}
 
 
 def test_an_expansion_is_timed_per_byte_of_output(tree):

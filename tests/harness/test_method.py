@@ -12,7 +12,7 @@ from pqrig.build import Image, build_image
 from pqrig.build.programs import Parameters, harness_program
 from pqrig.catalog import load_catalog
 from pqrig.errors import JobFailure
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.results.statistics import interval
 from pqrig.results.summary import instability
 from pqrig.run.measure import Outcome
@@ -95,7 +95,7 @@ def test_a_platform_without_input_has_its_parameters_compiled_in(tree, build_roo
     tree.toy()
     catalog = load_catalog([tree.root])
     machine = connect(catalog.platform("steps")).machine
-    (job,) = plan_schemes(catalog, machine, Request(["toy"])).jobs
+    (job,) = plan_schemes(catalog, machine, Selection(["toy"])).jobs
     program = harness_program("speed", job.kind)
     images = [build_image(job, program, build_root, Parameters(iterations=n)) for n in (2, 3)]
     assert images[0].id != images[1].id
@@ -124,6 +124,7 @@ def test_stack_sizes_and_lengths_are_the_real_ones(tree):
     assert 200 <= stack["verify"] < 2000
     sizes = {row["metric"]: int(row["max"]) for row in tree.rows() if row["metric"] != "stack"}
     assert 100 < sizes.pop("text") < 3000
+    assert (sizes.pop("heap"), sizes.pop("ram")) == (0, stack["verify"] + 5000)
     assert sizes == {"data": 2000, "bss": 3000, "public_key": 16, "secret_key": 24, "signature": 32}
 
 
@@ -197,7 +198,7 @@ def test_a_damaged_report_is_refused(output, cause):
 
 def test_test_vectors_come_from_pqm4s_stream(tree, host, build_root):
     tree.toy()
-    (job,) = plan_schemes(load_catalog([tree.root]), host.machine, Request(["toy"])).jobs
+    (job,) = plan_schemes(load_catalog([tree.root]), host.machine, Selection(["toy"])).jobs
     image = build_image(job, harness_program("testvectors", job.kind), build_root)
     pk, sk, *rest = (x for x in parse_report(host.run(image, Limits(60)), image).lines if x != "+")
     assert sk.startswith("934d60b35624d740b30a7f227af2ae7c")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pqrig.build.recipes import JobRecipes
-from pqrig.plan import Request, plan_kernels, plan_schemes
+from pqrig.plan import Selection, plan_kernels, plan_schemes
 
 EVERYTHING = frozenset(
     ["ssse3", "sse4_1", "avx2", "bmi1", "bmi2", "sha_ni", "aes", "avx512f", "avx512vl", "avx512bw"]
@@ -75,7 +75,7 @@ def test_a_backend_that_the_processor_lacks_is_listed_but_never_run(tree):
 
 
 def backends_of(catalog, machine, scheme, **choices):
-    plan = plan_schemes(catalog, machine, Request([f"{scheme}/batched"], backends=choices))
+    plan = plan_schemes(catalog, machine, Selection([f"{scheme}/batched"], backends=choices))
     assert not plan.problems
     return [" ".join(pair.name for pair in job.backends.values()) for job in plan.jobs]
 
@@ -98,7 +98,7 @@ def test_all_gives_one_job_for_each_backend_that_runs(catalog, x86):
     assert {"portable", "portable-x3+bmi-x1", "avx2-x4+bmi-x1"} <= set(chosen)
     assert len(chosen) == len(set(chosen))
     assert not any("512" in name for name in chosen)
-    kernels = plan_kernels(catalog, avx2, Request(["keccak-f1600"])).jobs
+    kernels = plan_kernels(catalog, avx2, Selection(["keccak-f1600"])).jobs
     assert [job.implementation_name for job in kernels] == [c.split("+")[0] for c in chosen]
 
 
@@ -110,7 +110,7 @@ def test_only_the_hashes_that_a_scheme_uses_are_axes(catalog, x86):
 
 def test_a_build_turns_on_the_features_of_its_backends_and_no_others(catalog, x86, build_root):
     def commands(choice):
-        request = Request(["slh-dsa-shake-128f/batched"], backends={"keccak": choice})
+        request = Selection(["slh-dsa-shake-128f/batched"], backends={"keccak": choice})
         recipes = JobRecipes(plan_schemes(catalog, x86, request).jobs[0], build_root)
         steps = recipes.scheme_objects() + recipes.hash_objects()
         return {word for step in steps for word in step.command.split() if word.startswith("-m")}

@@ -26,6 +26,7 @@ def test_a_wheel_installed_elsewhere_runs_a_benchmark(tmp_path):
     table = run(sys.executable, "-SB", site / "bin/pqrig", *bench, cwd=work, env=environment).stdout
 
     assert "17,088" in table
-    assert str(site / "pqrig/tree") in (work / "build/host/Makefile").read_text()
+    (record,) = work.glob("results/local/*/run.json")
+    assert str(site / "pqrig/tree") in record.read_text()
     assert list(work.glob("results/local/*/summary.csv"))
     assert set(site.rglob("*")) == installed

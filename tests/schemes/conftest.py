@@ -7,7 +7,7 @@ import pytest
 
 from pqrig.build import build
 from pqrig.build.recipes import library
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import BuildSettings
 
 
@@ -67,7 +67,7 @@ def scheme(catalog, host, build_root):
 
     @cache
     def load(select):
-        request = Request([select], settings=BuildSettings(werror=True))
+        request = Selection([select], settings=BuildSettings(werror=True))
         jobs = plan_schemes(catalog, host.machine, request).jobs
         if not jobs:
             pytest.skip(f"{select} does not run on this processor")

@@ -9,7 +9,7 @@ import pytest
 
 from pqrig.build import build_image
 from pqrig.build.programs import Program
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import BuildSettings
 
 FLAGS = ("-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
@@ -28,7 +28,7 @@ FLAGS = ("-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=al
 def test_no_edit_of_a_key_or_signature_crashes_or_is_accepted(
     catalog, host, build_root, tmp_path, select
 ):
-    request = Request([select], settings=BuildSettings(cc="clang", cflags=FLAGS))
+    request = Selection([select], settings=BuildSettings(cc="clang", cflags=FLAGS))
     if not (jobs := plan_schemes(catalog, host.machine, request).jobs):
         pytest.skip(f"{select} does not run on this processor")
     program = Program("fuzz", (Path(__file__).with_name("fuzz_decoders.c"),), random="seeded")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 
 
 @pytest.mark.parametrize("select", ["hawk-512/emulated", "hawk-1024/portable"])
@@ -27,12 +27,12 @@ def test_neon_gives_the_authors_first_record(passes):
 
 
 def test_its_default_keccak_is_no_wider_than_its_four_streams(catalog, host):
-    (job, *_) = plan_schemes(catalog, host.machine, Request(select=("hawk-512",))).jobs
+    (job, *_) = plan_schemes(catalog, host.machine, Selection(select=("hawk-512",))).jobs
     assert job.backends["keccak"].batched.lanes <= 4
 
 
 def test_a_withdrawn_scheme_runs_only_when_it_is_named(catalog, host):
-    names = {job.scheme_name for job in plan_schemes(catalog, host.machine, Request()).jobs}
+    names = {job.scheme_name for job in plan_schemes(catalog, host.machine, Selection()).jobs}
     assert "falcon-512" in names
     assert "hawk-512" not in names
 

@@ -8,7 +8,7 @@ from arm_programs import needs_toolchain
 from harness.kernel_oracles import answer
 from pqrig.build import build
 from pqrig.build.recipes import JobRecipes
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.targets import connect
 from schemes import lattice_oracles
 
@@ -40,7 +40,7 @@ def test_every_implementation_gives_them(pqrig, platform):
 )
 def test_the_cortex_m3_gets_no_instruction_whose_time_varies(catalog, build_root, select):
     machine = connect(catalog.platform("sim-cortex-m3")).machine
-    recipes = JobRecipes(plan_schemes(catalog, machine, Request([select])).jobs[0], build_root)
+    recipes = JobRecipes(plan_schemes(catalog, machine, Selection([select])).jobs[0], build_root)
     path = build(recipes.folder, recipes.archive("scheme", recipes.scheme_objects()))
     listing = subprocess.check_output(["arm-none-eabi-objdump", "-dr", path], text=True)
     culprits = {

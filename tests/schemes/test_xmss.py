@@ -44,7 +44,8 @@ def test_the_published_signatures_are_reproduced(pqrig, shared, name):
 @pytest.mark.parametrize("backend", ["portable", "portable-x3", "portable-x5"])
 def test_every_lane_count_gives_the_known_answer(pqrig, backend):
     result = pqrig("test", "xmssmt-sha2_20-4_256", "--sha256", backend)
-    assert (result.status, "no known answer" in result.out) == (0, False)
+    assert (result.status, "no known answer" in result.err) == (0, False)
+    assert "] passed: xmssmt-sha2_20-4_256/" in result.err
 
 
 def test_signing_is_reported_by_its_mean_and_its_worst_case(pqrig):

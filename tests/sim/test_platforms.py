@@ -8,7 +8,7 @@ import pytest
 from arm_programs import needs_toolchain
 from pqrig.errors import JobFailure
 from pqrig.sim.elf import read_elf
-from pqrig.sim.machine import Machine, Stop
+from pqrig.sim.machine import Microcontroller, Stop
 from pqrig.targets.cortex_m import reported_fault
 from pqrig.targets.simulator import core_of, plain_devices, regions_of
 from pqrig.targets.workers import in_worker
@@ -142,7 +142,7 @@ def test_the_firmware_reports_its_own_faults_as_it_would_on_a_board(tree, catalo
     for name, words in expected.items():
         (path,) = (path for path in paths if f"-{name}-test-" in path)
         elf, output = read_elf(tree.root / path), bytearray()
-        machine = Machine(core_of(platform), regions_of(platform))
+        machine = Microcontroller(core_of(platform), regions_of(platform))
         plain_devices(machine, output.extend)
         machine.load(elf)
         machine.reset()

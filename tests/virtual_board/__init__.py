@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pqrig.sim.bus import PAGE, Region
-from pqrig.sim.machine import Machine
+from pqrig.sim.machine import Microcontroller
 from pqrig.sim.system import WordRegisters
 from pqrig.sim.timing import load_core
 from pqrig.targets.stm32_devices import FAMILIES, Stm32Devices
@@ -89,7 +89,7 @@ class VirtualBoard:
             Region("ram", 0x20000000, chip.ram_kib << 10),
             *[Region("more", 0x10000000, chip.more_ram_kib << 10)] * bool(chip.more_ram_kib),
         ]
-        machine, family = Machine(load_core(chip.core), regions), FAMILIES[chip.family]
+        machine, family = Microcontroller(load_core(chip.core), regions), FAMILIES[chip.family]
         self.flash = CONTROLLERS[chip.family](family.flash_interface, machine.bus)
         Stm32Devices(family, chip.uart)(machine, self._send, self.flash)
         machine.bus.attach(_Constants(self.flash.SIZE_ADDRESS, chip.flash_kib))

@@ -13,6 +13,7 @@ from pqrig.textfile import read_text
 Hash = Literal["keccak", "sha256", "sha512", "haraka"]
 HASHES: tuple[Hash, ...] = get_args(Hash)
 Arch = Literal["any", "x86_64", "aarch64", "armv7m", "armv7a"]
+Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)]

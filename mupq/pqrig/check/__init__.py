@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pqrig.check import behaviour, constant_time, convention, source
-from pqrig.check.subject import Subject
+from pqrig.check.subject import Candidate
 from pqrig.errors import JobFailure, JobSkipped
 
 
@@ -12,7 +12,7 @@ from pqrig.errors import JobFailure, JobSkipped
 class Rule:
     """`apply` returns a remark, or raises JobFailure or JobSkipped."""
 
-    apply: Callable[[Subject], str]
+    apply: Callable[[Candidate], str]
     remedy: str
     for_backends: bool = False
 
@@ -48,7 +48,7 @@ RULES = {
 }
 
 
-def judge(subject: Subject, name: str) -> Verdict:
+def judge(subject: Candidate, name: str) -> Verdict:
     try:
         return Verdict(subject.label, name, "passed", RULES[name].apply(subject))
     except JobSkipped as skip:

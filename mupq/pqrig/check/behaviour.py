@@ -8,7 +8,7 @@ from pqrig.build.programs import Program, harness_program
 from pqrig.catalog import PROGRAMS
 from pqrig.catalog.pqclean_meta import read_meta
 from pqrig.catalog.schemes import Implementation
-from pqrig.check.subject import Subject, with_flags
+from pqrig.check.subject import Candidate, with_flags
 from pqrig.errors import JobFailure, JobSkipped
 from pqrig.plan.jobs import Job
 from pqrig.run.protocol import Report
@@ -23,11 +23,11 @@ def usage(job: Job, name: str, **defines: str) -> Program:
     return Program(name.lower(), (PROGRAMS / job.kind / "usage.c",), random="surf", defines=chosen)
 
 
-def _uses(subject: Subject, name: str) -> Report:
+def _uses(subject: Candidate, name: str) -> Report:
     return subject.run(usage(subject.job, name))
 
 
-def answers(subject: Subject) -> str:
+def answers(subject: Candidate) -> str:
     jobs = subject.jobs()
     if not any(job.known_answer for job in jobs):
         raise JobSkipped("the scheme has no known answer")
@@ -47,7 +47,7 @@ def answers(subject: Subject) -> str:
     return ""
 
 
-def _witness(subject: Subject) -> Subject | None:
+def _witness(subject: Candidate) -> Candidate | None:
     """Another implementation that runs on this computer: a portable one, from elsewhere if any."""
     code, host = subject.implementation, subject.workshop.connect("host")
 
@@ -63,14 +63,14 @@ def _witness(subject: Subject) -> Subject | None:
     if not others:
         return None
     shop = replace(subject.workshop, request=replace(subject.workshop.request, backends={}))
-    return Subject(max(others, key=preference), host, shop)
+    return Candidate(max(others, key=preference), host, shop)
 
 
 def _lengths(report: Report) -> dict[str, int]:
     return {name: report.numbers(f"{name} length")[0] for name in report.subjects("length")}
 
 
-def sizes(subject: Subject) -> str:
+def sizes(subject: Candidate) -> str:
     """The room for a signature may differ between implementations, so only META.yml fixes it."""
     code = subject.implementation
     meta = None if code.family else read_meta(code.folder.parent)
@@ -90,7 +90,7 @@ def sizes(subject: Subject) -> str:
     return f"as in {origin}"
 
 
-def agreement(subject: Subject) -> str:
+def agreement(subject: Candidate) -> str:
     """The same bytes from the same randomness; or, where the specification leaves the draws open
     or the arithmetic is fused, each accepts the other's signature."""
     if (witness := _witness(subject)) is None:
@@ -111,36 +111,36 @@ def agreement(subject: Subject) -> str:
     return f"it and {witness.label} accept each other's signatures"
 
 
-def changes(subject: Subject) -> str:
+def changes(subject: Candidate) -> str:
     _uses(subject, "CHANGES")
     return ""
 
 
-def in_place(subject: Subject) -> str:
+def in_place(subject: Candidate) -> str:
     if subject.implementation.scheme.kind != "crypto_sign":
         raise JobSkipped("a KEM's buffers never overlap")
     _uses(subject, "IN_PLACE")
     return ""
 
 
-def unaligned(subject: Subject) -> str:
+def unaligned(subject: Candidate) -> str:
     """Most processors forgive a misaligned word, so on this computer UBSan looks for it."""
     strict = ("-fsanitize=alignment", "-fno-sanitize-recover=all") * _is_local(subject)
     _sanitized(subject, usage(subject.job, "UNALIGNED"), with_flags(subject.job, *strict))
     return ""
 
 
-def canaries(subject: Subject) -> str:
+def canaries(subject: Candidate) -> str:
     _uses(subject, "CANARIES")
     return ""
 
 
-def inputs(subject: Subject) -> str:
+def inputs(subject: Candidate) -> str:
     _uses(subject, "INPUTS")
     return ""
 
 
-def sanitizers(subject: Subject) -> str:
+def sanitizers(subject: Candidate) -> str:
     if not _is_local(subject):
         raise JobSkipped("ASan and UBSan run on this computer only")
     for plain in subject.jobs()[:3]:
@@ -152,11 +152,11 @@ def sanitizers(subject: Subject) -> str:
     return f"they cannot see into {', '.join(unseen)}" if unseen else ""
 
 
-def _is_local(subject: Subject) -> bool:
+def _is_local(subject: Candidate) -> bool:
     return subject.target.times_this_computer
 
 
-def _sanitized(subject: Subject, program: Program, job: Job, rounds: int = 0) -> None:
+def _sanitized(subject: Candidate, program: Program, job: Job, rounds: int = 0) -> None:
     try:
         subject.run(program, job, rounds)
     except JobFailure as failure:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pqrig.build import Image
 from pqrig.build.programs import Program
 from pqrig.catalog import PROGRAMS
-from pqrig.check.subject import Subject, with_flags
+from pqrig.check.subject import Candidate, with_flags
 from pqrig.errors import JobFailure, JobSkipped
 from pqrig.plan.jobs import Job
 from pqrig.run.protocol import parse_report
@@ -23,7 +23,7 @@ _REPORT = re.compile(
 _MOST_NAMED = 5
 
 
-def constant_time(subject: Subject) -> str:
+def constant_time(subject: Candidate) -> str:
     target = subject.target
     if not target.times_this_computer and not isinstance(target, SecretFollower):
         raise JobSkipped("secrets can be followed only on this computer and on simulated Cortex-M")
@@ -58,7 +58,7 @@ def _backends(job: Job) -> list[str]:
     return [f"{hash_}/{b.name}" for hash_, pair in job.backends.items() for b in pair.both]
 
 
-def _image(subject: Subject, job: Job) -> Image:
+def _image(subject: Candidate, job: Job) -> Image:
     """Signing by rejection takes other paths from one message to the next."""
     rejects = job.implementation and job.implementation.scheme.mean_operations
     program = Program(
@@ -71,7 +71,7 @@ def _image(subject: Subject, job: Job) -> Image:
     return subject.image(program, with_flags(job, "-DPQRIG_FOLLOW_SECRETS", *debugging))
 
 
-def _under_valgrind(subject: Subject, image: Image) -> tuple[bytes, list[str]]:
+def _under_valgrind(subject: Candidate, image: Image) -> tuple[bytes, list[str]]:
     command = [str(shutil.which("valgrind")), "--quiet", "--max-stackframe=16777216"]
     output = run_process([*command, str(image.path)], os.environ, Receiver(image, subject.limits))
     how = {"Conditional jump": "decides a branch", "Use of uninit": "is part of an address"}

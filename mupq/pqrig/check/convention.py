@@ -10,7 +10,7 @@ from pqrig.build.programs import harness_program
 from pqrig.build.recipes import JobRecipes
 from pqrig.catalog import PROGRAMS
 from pqrig.check.objects import read_symbols
-from pqrig.check.subject import Subject
+from pqrig.check.subject import Candidate
 from pqrig.errors import JobSkipped
 from pqrig.plan.jobs import Job
 
@@ -57,7 +57,7 @@ _ABIS = {
 }
 
 
-def convention(subject: Subject) -> str:
+def convention(subject: Candidate) -> str:
     own = [path for source, path in subject.own_objects().items() if source.suffix != ".c"]
     if not own:
         raise JobSkipped("it has no assembly files")
@@ -78,14 +78,14 @@ def convention(subject: Subject) -> str:
     )
 
 
-def _called_from_c(subject: Subject, job: Job) -> set[str]:
+def _called_from_c(subject: Candidate, job: Job) -> set[str]:
     recipes = JobRecipes(job, subject.workshop.build_root)
     steps = [*recipes.driver_objects(harness_program("test", job.kind)), *recipes.scheme_objects()]
     steps += recipes.hash_objects() if job.kernel else []
     return {name for step in steps for name in read_symbols(build(recipes.folder, step)).called}
 
 
-def _run_wrapped(subject: Subject, job: Job, functions: Sequence[str]) -> None:
+def _run_wrapped(subject: Candidate, job: Job, functions: Sequence[str]) -> None:
     machine = job.machine
     abi = _ABIS[machine.arch]
     if abi is _ARM and machine.features & {"fpu", "fp64"}:

@@ -11,7 +11,7 @@ from pqrig.build.recipes import JobRecipes
 from pqrig.catalog.backends import Backend
 from pqrig.catalog.pqclean_meta import read_meta
 from pqrig.check.objects import read_symbols
-from pqrig.check.subject import Subject, with_flags
+from pqrig.check.subject import Candidate, with_flags
 from pqrig.errors import JobFailure, JobSkipped
 
 _ALLOCATORS = re.compile(
@@ -21,7 +21,7 @@ _ALLOCATORS = re.compile(
 _MOST_NAMED = 8
 
 
-def metadata(subject: Subject) -> str:
+def metadata(subject: Candidate) -> str:
     """The catalog has validated each key that is there, so this looks for those that are not."""
     code = subject.code
     if isinstance(code, Backend) or code.family:
@@ -43,7 +43,7 @@ def metadata(subject: Subject) -> str:
     return ""
 
 
-def namespace(subject: Subject) -> str:
+def namespace(subject: Candidate) -> str:
     """A backend's symbols must begin as the one in its manifest does."""
     code = subject.code
     if isinstance(code, Backend):
@@ -62,14 +62,14 @@ def namespace(subject: Subject) -> str:
     return ""
 
 
-def heap(subject: Subject) -> str:
+def heap(subject: Candidate) -> str:
     for source, path in subject.own_objects().items():
         if calls := sorted(filter(_ALLOCATORS.fullmatch, read_symbols(path).undefined)):
             raise JobFailure(f"{source.name} calls {_listed(calls)}")
     return ""
 
 
-def warnings(subject: Subject) -> str:
+def warnings(subject: Candidate) -> str:
     """Under the platform's compiler, then the other of gcc and clang, which gets the C alone."""
     job = with_flags(subject.job, "-Werror")
     recipes = JobRecipes(job, subject.workshop.build_root)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pqrig import compat
 from pqrig.build import Image, build, build_image
 from pqrig.build.make import Step
 from pqrig.build.programs import Parameters, Program
@@ -13,7 +14,7 @@ from pqrig.catalog.backends import Backend
 from pqrig.catalog.manifest import HASHES
 from pqrig.catalog.schemes import Implementation
 from pqrig.errors import InputError, JobSkipped
-from pqrig.plan import Request, plan_kernels, plan_schemes
+from pqrig.plan import Selection, plan_kernels, plan_schemes
 from pqrig.plan.jobs import Job, Machine
 from pqrig.plan.selection import match_implementations, match_names
 from pqrig.run.protocol import Report, parse_report
@@ -25,19 +26,19 @@ _HOMES = {"armv7m": "sim-cortex-m4", "aarch64": "qemu-aarch64", "armv7a": "qemu-
 
 
 @dataclass(frozen=True)
-class Workshop:
+class CheckSetup:
     catalog: Catalog
     connect: Callable[[str], Target]
-    request: Request  # for its backends and build settings
+    request: Selection  # for its backends and build settings
     build_root: Path
     timeout: float | None = None
 
 
 @dataclass(frozen=True)
-class Subject:
+class Candidate:
     code: Code
     target: Target
-    workshop: Workshop
+    workshop: CheckSetup
 
     @property
     def label(self) -> str:
@@ -64,7 +65,7 @@ class Subject:
             plan = plan_schemes(shop.catalog, machine, request)
         else:
             kernels = [n for n, k in shop.catalog.kernels.items() if k.facts.hash == code.hash]
-            request = Request(kernels, (), {code.hash: code.name}, shop.request.settings)
+            request = Selection(kernels, (), {code.hash: code.name}, shop.request.settings)
             plan = plan_kernels(shop.catalog, machine, request)
         if not plan.jobs:
             raise InputError(plan.problems[0])
@@ -114,13 +115,18 @@ def select_code(catalog: Catalog, selector: str) -> list[Code]:
     return [each for each in backends if each.name in names]
 
 
-def subjects(code: Code, workshop: Workshop, platforms: Sequence[str] = ()) -> Iterator[Subject]:
+def subjects(
+    code: Code, workshop: CheckSetup, platforms: Sequence[str] = ()
+) -> Iterator[Candidate]:
     """Without `platforms`, on this computer if it has the architecture, else on a model."""
     if not platforms:
         native = code.arch in ("any", workshop.connect("host").machine.arch)
         platforms = ["host" if native else _HOMES.get(code.arch, "host")]
-    return (Subject(code, workshop.connect(name), workshop) for name in platforms)
+    return (Candidate(code, workshop.connect(name), workshop) for name in platforms)
 
 
 def with_flags(job: Job, *cflags: str) -> Job:
     return replace(job, settings=replace(job.settings, cflags=(*job.settings.cflags, *cflags)))
+
+
+compat.add_former_names(__name__)

@@ -1,19 +1,26 @@
-"""The command line. Each module of `pqrig.commands` is a command, imported only when it is run."""
+"""The command line. Each module of `commands` is a command, imported only when it is run."""
 
 import ast
+import codecs
 import importlib
+import io
 import os
 import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
-from pqrig import commands
+from pqrig.api.events import listening
+from pqrig.cli import commands
+from pqrig.cli.console import Console, say
 from pqrig.errors import PqrigError, unknown
+
+_IN_ASCII = {"─": "-", "×": "x", "±": "+/-", "†": "^", "…": "...", "µ": "u"}
 
 
 class _Commands(click.Group):
@@ -38,7 +45,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pqrig")
 def pqrig() -> None:
-    """Benchmarks post-quantum signatures across implementations, hash backends and platforms.
+    """Benchmarks post-quantum signatures and KEMs, on any hash backend and platform.
 
     Exit status: 0 all good; 1 a job or check failed; 2 bad usage or input.
     """
@@ -47,25 +54,37 @@ def pqrig() -> None:
 def run(arguments: Sequence[str]) -> int:
     """Runs one command line and returns its exit status."""
     try:
-        status = pqrig.main(list(arguments), "pqrig", standalone_mode=False, obj=list(arguments))
+        with closing(Console(arguments)) as console, listening(console):
+            status = pqrig.main(list(arguments), "pqrig", standalone_mode=False, obj=console)
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except click.Abort:
         return 128 + signal.SIGINT
     except PqrigError as error:
-        click.echo(f"error: {error}", err=True)
+        say(f"error: {error}")
         return error.exit_status
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        click.echo(f"error: {place}{error.strerror or error}", err=True)
+        say(f"error: {place}{error.strerror or error}")
         return 1
     return status or 0
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """For what the terminal's encoding lacks. A published figure keeps a mark."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start]
+    return _IN_ASCII.get(lacking) or ascii(lacking)[1:-1], error.start + 1
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Idle threads of NumPy's BLAS would spin beside the timed program.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    codecs.register_error("pqrig", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="pqrig")
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)

@@ -1,18 +1,16 @@
 """What `table`, `plot` and `report` share: which runs, and the view of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
+from pqrig import options
+from pqrig.api.loading import load
+from pqrig.api.run import Run
 from pqrig.catalog.manifest import validate
-from pqrig.cli import options
-from pqrig.cli.console import say, show_notices
 from pqrig.errors import InputError
-from pqrig.results.read import Run, read_run, runs_at
-from pqrig.results.store import runs_under
-from pqrig.tables.content import Content
 from pqrig.tables.view import View
 
 runs = options.group(
@@ -38,27 +36,11 @@ view = options.group(
 )
 
 
-def content_of(given: Mapping[str, Any]) -> Content:
-    show_notices()
-    found = _runs(given["paths"], Path(given["results"]), every=given["latest"])
-    for run in found:
-        for job in run.record.jobs if run.record and not given["latest"] else ():
-            if job.status != "passed":
-                say(f"note: {run.name} has no figures for {job.label} ({job.status})")
-    return Content.of(found, _view(given), latest=given["latest"])
+def loaded(given: Mapping[str, Any]) -> Run:
+    return load(*given["paths"], latest=given["latest"], results=given["results"])
 
 
-def _runs(paths: Sequence[Path], results: Path, *, every: bool) -> list[Run]:
-    if not paths:
-        paths = [folder for folder, _ in runs_under(results)[: None if every else 1]]
-    named = [p if p.exists() or not (results / p).exists() else results / p for p in paths]
-    for path in named or [results]:
-        if not named or not any(runs_at(path)):
-            raise InputError(f"{path} holds no run. `pqrig bench` makes one.")
-    return [read_run(run) for path in named for run in runs_at(path)]
-
-
-def _view(given: Mapping[str, Any]) -> View:
+def view_of(given: Mapping[str, Any]) -> View:
     def pairs(option: str) -> dict[str, str]:
         for each in given.get(option, ()):
             if "=" not in each:

@@ -3,16 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-import numpy
-
+from pqrig.catalog import load_catalog
 from pqrig.results.columns import Row, headline
+from pqrig.run.samples import Workload
 
-Sittings = Sequence[Sequence[float]]
-_FLOOR = 0.02
-_BLOCKS = 8
-_RESAMPLES = 1000
-_FEWEST_SAMPLES = 4
+Sittings = Sequence[Sequence[float]]  # a figure's samples in each of the runs that repeat it
+FEWEST_SAMPLES = 4
+# What a machine's drift is taken to be within, where no workload has measured it.
+UNMEASURED_DRIFT = 3
+
+
+@dataclass(frozen=True)
+class Conditions:
+    same_inputs: bool = True  # samples of one number had the same keys and messages
+    workloads: tuple[Sequence[Workload], Sequence[Workload]] = (), ()  # before, after
+    on_a_board: bool | None = None  # None to look the platform up
 
 
 @dataclass(frozen=True)
@@ -23,51 +30,65 @@ class Ratio:
     after: float
     low: float
     high: float
+    drift: float | None = 1  # of the machine, after over before; None if it is not known
 
     @property
     def estimate(self) -> float:
-        return _over(self.after, self.before)
+        return over(self.after, self.before) / (self.drift or 1)
 
 
-def ratio_of(old: Row, old_samples: Sittings, new: Row, new_samples: Sittings) -> Ratio:
-    before, after = (float(row[headline(row)]) for row in (old, new))
-    counts = [sum(map(len, samples)) for samples in (old_samples, new_samples)]
-    if {old["source"], new["source"]} <= {"modelled", "counted"}:
-        if counts[0] == counts[1] and (counts[0] or old.get("n") == new.get("n")):
-            # From one seed, both sides work on the same inputs, and nothing else varies.
-            return Ratio(before, after, _over(after, before), _over(after, before))
-    elif old["source"] == new["source"] == "measured" and min(counts) >= _FEWEST_SAMPLES:
-        (before, olds), (after, news) = _floors(old_samples, 0), _floors(new_samples, 1)
-        ratios = sorted(map(_over, news, olds))
-        return Ratio(before, after, ratios[_RESAMPLES // 40], ratios[-1 - _RESAMPLES // 40])
-    (old_low, old_high), (new_low, new_high) = _interval(old, before), _interval(new, after)
-    return Ratio(before, after, _over(new_low, old_high), _over(new_high, old_low))
+def ratio_of(
+    old: Row,
+    old_samples: Sittings,
+    new: Row,
+    new_samples: Sittings,
+    conditions: Conditions | None = None,
+) -> Ratio:
+    """Of the means if either side is headlined by its mean, and else of the medians."""
+    from pqrig.compare import noise
+
+    conditions = conditions or Conditions()
+    mean = "mean" in (headline(old), headline(new)) and all(r.get("mean") for r in (old, new))
+    statistics = ["mean" if mean else headline(row) for row in (old, new)]
+    before, after = float(old[statistics[0]]), float(new[statistics[1]])
+    noisy = [_is_noisy(row, conditions) for row in (old, new)]
+    fewest = min(map(len, [*old_samples, *new_samples])) if old_samples and new_samples else 0
+    if all(noisy) and fewest >= FEWEST_SAMPLES:
+        return noise.sampled_ratio(old_samples, new_samples, conditions, mean=mean)
+    if not any(noisy) and "published" not in (old["source"], new["source"]):
+        if conditions.same_inputs and fewest:
+            before, after = (noise.common(s, fewest, mean=mean) for s in (old_samples, new_samples))
+        if conditions.same_inputs and (fewest or old.get("n") == new.get("n")):
+            return Ratio(before, after, over(after, before), over(after, before))
+    old_low, old_high = _interval(old, statistics[0], noisy=noisy[0])
+    new_low, new_high = _interval(new, statistics[1], noisy=noisy[1])
+    plain = Ratio(before, after, over(new_low, old_high), over(new_high, old_low))
+    return noise.with_drift(plain, conditions) if any(noisy) else plain
 
 
-def _floors(sittings: Sittings, seed: int) -> tuple[float, list[float]]:
-    """The time of the fastest samples, and of those of each resample.
-
-    Other work only ever adds time, and does so in bursts that can move a whole run's median. So
-    the floor stands for the code, and whole stretches of samples are resampled together.
-    """
-    blocks = [b for each in sittings for b in numpy.array_split(each, min(_BLOCKS, len(each)))]
-    draws = numpy.random.default_rng(seed).integers(len(blocks), size=(_RESAMPLES, len(blocks)))
-    rank = int(_FLOOR * sum(map(len, blocks)))
-    fastest = [numpy.sort(block)[: rank + 1] for block in blocks]
-
-    def floor(chosen: Sequence[int]) -> float:
-        return float(numpy.partition(numpy.concatenate([fastest[i] for i in chosen]), rank)[rank])
-
-    return floor(range(len(blocks))), [floor(draw) for draw in draws]
+def _is_noisy(row: Row, conditions: Conditions) -> bool:
+    """A board has no other work to do, and no clock that varies."""
+    if row["source"] != "measured" or conditions.on_a_board:
+        return False
+    return conditions.on_a_board is False or row.get("platform") not in _boards()
 
 
-def _interval(row: Row, value: float) -> tuple[float, float]:
-    """One reading of a real counter says nothing of its spread. A published figure is as given."""
+@cache
+def _boards() -> frozenset[str]:
+    platforms = load_catalog().platforms
+    return frozenset(name for name, each in platforms.items() if not each.facts.runtime_parameters)
+
+
+def _interval(row: Row, statistic: str, *, noisy: bool) -> tuple[float, float]:
+    """One reading of a noisy counter says nothing of its spread, nor one draw of its mean. A
+    published figure is as given."""
+    value = float(row[statistic])
     if row.get("ci_low") and row.get("ci_high"):
-        return float(row["ci_low"]), float(row["ci_high"])
-    on_a_board = "DWT" in row.get("origin", "")
-    return (0, math.inf) if row["source"] == "measured" and not on_a_board else (value, value)
+        shift = value - float(row[headline(row)])
+        return float(row["ci_low"]) + shift, float(row["ci_high"]) + shift
+    drawn = headline(row) == "mean" and row["source"] != "published"
+    return (0, math.inf) if noisy or drawn else (value, value)
 
 
-def _over(a: float, b: float) -> float:
+def over(a: float, b: float) -> float:
     return a / b if b else math.inf if a else 1

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqrig import children
 from pqrig.errors import InputError, PqrigError
-from pqrig.results.read import Run, read_run, runs_at
+from pqrig.results.read import StoredRun, read_run, runs_at
 
 
 def git(*arguments: str) -> bytes:
@@ -59,19 +60,21 @@ class Tree:
                 shutil.rmtree(draft, ignore_errors=True)
         return cls(folder)
 
-    def measure(self, arguments: Sequence[str], results: Path) -> tuple[Run | None, str]:
+    @property
+    def has_harness(self) -> bool:
+        return (self.folder / "mupq" / "pqrig").is_dir()
+
+    def measure(self, arguments: Sequence[str], results: Path) -> tuple[StoredRun | None, str]:
         """Runs `pqrig ARGUMENTS`. Returns the run that it made, and its words if it complained."""
         environment = dict(os.environ)
-        if (self.folder / "mupq" / "pqrig").is_dir():
+        if self.has_harness:
             environment["PYTHONPATH"] = str(self.folder / "mupq")
         else:
             arguments = [*arguments, "--root", str(self.folder)]
         results.mkdir(parents=True, exist_ok=True)
         earlier = set(runs_at(results))
         command = [sys.executable, "-m", "pqrig", *arguments, "--results", str(results)]
-        answer = subprocess.run(
-            command, env=environment, capture_output=True, text=True, errors="replace", check=False
-        )
+        answer = children.run(command, env=environment, text=True, errors="replace")
         made = set(runs_at(results)) - earlier
         lines = [
             line

@@ -3,7 +3,7 @@
 import math
 
 from pqrig.compare import Comparison, Difference
-from pqrig.results.columns import telling_apart
+from pqrig.results.columns import headline, naming_columns, telling_apart
 from pqrig.tables.figures import MARKS, number
 from pqrig.tables.layout import Table
 from pqrig.tables.view import value_of
@@ -20,7 +20,7 @@ def tabulate(comparison: Comparison, names: tuple[str, str], *, everything: bool
     ] or list(comparison.differences)
     rows = [{**each.row, "backends": value_of(each.row, "backends")} for each in shown]
     always = ["scheme", "implementation", "operation", "metric", "unit"]
-    needed = telling_apart([rows], [*always, "platform", "backends", "variant", "opt", "compiler"])
+    needed = telling_apart([rows], [*always, "platform", "backends", *naming_columns(rows)])
     labels = [*always, *(column for column in needed if column not in always)]
     lines = (
         (*(row.get(column, "") for column in labels), *_figures(each))
@@ -31,7 +31,12 @@ def tabulate(comparison: Comparison, names: tuple[str, str], *, everything: bool
     }
     notes = [f"{MARKS.get(source, '')}{source}: {origin}" for source, origin in sorted(sources)]
     if any(source == "measured" for source, _ in sources):
-        notes.append("measured times are those of the fastest 2% of the samples")
+        drifts = [each.ratio.drift for each in shown if each.ratio and each.ratio.drift]
+        if drifts and set(drifts) != {1}:
+            span = " to ".join(dict.fromkeys(f"{pick(drifts):.3f}" for pick in (min, max)))
+            notes.append(f"ratios allow for the machine's drift, {span}")
+    if means := {row["operation"]: "" for row in rows if headline(row) == "mean"}:
+        notes.append(f"means for {', '.join(means)}, and else medians")
     headings = (*labels, *names, "ratio", "95% interval", "verdict")
     return Table("Comparison", headings, tuple(lines), len(labels), ("; ".join(notes),))
 

@@ -15,7 +15,7 @@ from pqrig.build import build_image
 from pqrig.build.programs import Parameters, Program
 from pqrig.catalog import PROGRAMS, TREE, Catalog, load_catalog
 from pqrig.catalog.schemes import RepresentativeSet
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import MESSAGE_BYTES
 from pqrig.run.protocol import parse_report
 from pqrig.targets import connect
@@ -39,7 +39,7 @@ def tallies(
     machine = host.machine
     wraps = ("-Wl,--wrap=mld_add_cs1,--wrap=mld_subtract_cs2",)
     machine = replace(machine, ldflags=(*machine.ldflags, *wraps))
-    jobs = plan_schemes(catalog, machine, Request([scheme], [f"{scheme}/*low-stack"])).jobs
+    jobs = plan_schemes(catalog, machine, Selection([scheme], [f"{scheme}/*low-stack"])).jobs
     job = max(jobs, key=lambda each: each.implementation.priority if each.implementation else 0)
     program = Program("attempts", _SOURCES, (PROGRAMS / "guard.c",), "seeded")
     parameters = Parameters(seed=seeds.start, keys=len(seeds), iterations=rounds)

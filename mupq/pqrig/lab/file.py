@@ -6,17 +6,13 @@ from pathlib import Path
 from pydantic import Field
 
 from pqrig.catalog.manifest import Manifest, Name, bad_key, read_toml, validate
-from pqrig.tables.view import Text
+from pqrig.request import Access
 
 
-class _Entry(Manifest):
+class _Entry(Access):
+    model_config = Manifest.model_config
+
     platform: Name
-    probe: Text | None = None
-    uart: str | None = None
-    ssh: str | None = None
-    adb: Text | None = None
-    cpu: int | None = Field(default=None, ge=0)
-    simulate: bool = False
 
 
 class _Lab(Manifest):

@@ -1,18 +1,20 @@
 """Where a station's work is done: in threads here, or on Dask's workers. Both give an Executor."""
 
 import io
+import logging
 import tarfile
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pqrig import locks
+from pqrig import compat, locks
 from pqrig.build.make import core_count
 from pqrig.errors import PqrigError
 from pqrig.lab.file import Station
@@ -23,14 +25,14 @@ _MOST_THREADS = 256
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PackedRoot:
     """A user's root, packed for a worker."""
 
     name: str
     archive: bytes
 
     @classmethod
-    def of(cls, root: Path) -> "Parcel":
+    def of(cls, root: Path) -> "PackedRoot":
         with io.BytesIO() as data:
             with tarfile.open(fileobj=data, mode="w:gz", compresslevel=1) as archive:
                 for path in sorted(root.iterdir()):
@@ -75,8 +77,12 @@ class Here:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._stop.set()
-        stop_all()
+        stop_all(self._stop)
+
+    @contextmanager
+    def in_touch(self) -> Iterator[None]:
+        """Turns the loss of the site into a PqrigError."""
+        yield
 
 
 class Cluster(Here):
@@ -89,6 +95,8 @@ class Cluster(Here):
             from distributed import Client
         except ImportError:
             raise PqrigError("--scheduler needs Dask: pip install 'pqrig[dask]'") from None
+        for name in ("distributed", "tornado"):  # They log a traceback for each lost connection.
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             self._client: Any = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -109,16 +117,59 @@ class Cluster(Here):
 
     def parcels(self, roots: Sequence[Path]) -> Any:
         """As a task, which the scheduler can repeat if the worker that holds them dies."""
-        return self._client.submit(tuple, [Parcel.of(root) for root in roots], pure=False)
+        return self._client.submit(tuple, [PackedRoot.of(root) for root in roots], pure=False)
 
     def close(self) -> None:
-        self._client.close()
+        self._client.close(timeout=5)
+
+    @contextmanager
+    def in_touch(self) -> Iterator[None]:
+        try:
+            yield
+        except PqrigError:
+            raise
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise _lost(error) from None
 
     def _workers(self) -> list[Any]:
         if time.monotonic() - self._seen[0] > 1:
             try:
                 workers = self._client.scheduler_info(n_workers=-1)["workers"]
             except OSError as error:
-                raise PqrigError(f"lost the scheduler: {error}. Add --resume to go on.") from None
+                raise _lost(error) from None
             self._seen = time.monotonic(), list(workers.values())
         return self._seen[1]
+
+
+def _lost(error: Exception) -> PqrigError:
+    cause = str(error).partition("\n")[0] or type(error).__name__
+    return PqrigError(
+        f"lost the scheduler ({cause}). Finished jobs are kept: add --resume to go on."
+    )
+
+
+@contextmanager
+def stopping_when_abandoned() -> Iterator[None]:
+    """In a task on a worker. Dask cannot stop one that runs, and only marks it as cancelled."""
+    from distributed import get_worker
+
+    worker, stop, done = get_worker(), threading.Event(), threading.Event()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def watch() -> None:
+        while not done.wait(0.2):
+            if task.state == "cancelled" or worker.status.name.startswith("clos"):
+                stop_all(stop)
+
+    stop_on(stop)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+        stop_on(threading.Event())
+
+
+compat.add_former_names(__name__)

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from pqrig import compat
 from pqrig.catalog import Catalog
 from pqrig.catalog.kernels import Kernel
 from pqrig.catalog.manifest import HASHES, Hash
 from pqrig.catalog.schemes import Implementation
-from pqrig.errors import InputError
+from pqrig.errors import InputError, Unavailable
 from pqrig.plan.backends import BackendChooser
 from pqrig.plan.jobs import MESSAGE_BYTES, BackendPair, BuildSettings, Job, Machine
 from pqrig.plan.selection import match_implementations, match_names, matches, names_implementation
 
 
 @dataclass(frozen=True)
-class Request:
+class Selection:
     select: Sequence[str] = ()  # nothing means the families' defaults, or every kernel
     exclude: Sequence[str] = ()
     backends: Mapping[Hash, str] = field(default_factory=dict)  # as the options spell them
@@ -28,9 +29,10 @@ class Request:
 class Plan:
     jobs: tuple[Job, ...]
     problems: tuple[str, ...]  # one for each part of the request that had to be left out
+    unavailable: frozenset[str] = frozenset()  # those of them that another platform would not have
 
 
-def plan_schemes(catalog: Catalog, machine: Machine, request: Request) -> Plan:
+def plan_schemes(catalog: Catalog, machine: Machine, request: Selection) -> Plan:
     """A job for each selected implementation and each choice of its backends."""
     planner = _Planner(catalog, machine, request)
     message_bytes = MESSAGE_BYTES if request.message_bytes is None else request.message_bytes
@@ -43,18 +45,19 @@ def plan_schemes(catalog: Catalog, machine: Machine, request: Request) -> Plan:
     )
 
 
-def plan_kernels(catalog: Catalog, machine: Machine, request: Request) -> Plan:
+def plan_kernels(catalog: Catalog, machine: Machine, request: Selection) -> Plan:
     """A job for each selected kernel on each backend, or implementation, that has it."""
     planner = _Planner(catalog, machine, request)
     return planner.finish([job for each in planner.kernels() for job in planner.kernel_jobs(each)])
 
 
 class _Planner:
-    def __init__(self, catalog: Catalog, machine: Machine, request: Request) -> None:
+    def __init__(self, catalog: Catalog, machine: Machine, request: Selection) -> None:
         self.catalog = catalog
         self.machine = machine
         self.request = request
         self.problems: list[str] = []
+        self.unavailable: set[str] = set()
         self.choosers = {hash_: BackendChooser(catalog, machine, hash_) for hash_ in HASHES}
         self.chosen: dict[Hash, list[BackendPair]] = {hash_: [] for hash_ in request.backends}
         for hash_, words in request.backends.items():
@@ -68,6 +71,8 @@ class _Planner:
             yield
         except InputError as error:
             self.problems.append(str(error))
+            if isinstance(error, Unavailable):
+                self.unavailable.add(str(error))
 
     def finish(self, jobs: Sequence[Job]) -> Plan:
         if not jobs and not self.problems:
@@ -75,7 +80,8 @@ class _Planner:
                 f"the selection leaves nothing to run on {self.machine.platform.name}"
             )
         distinct = {job.label: job for job in jobs}
-        return Plan(tuple(distinct.values()), tuple(dict.fromkeys(self.problems)))
+        problems = tuple(dict.fromkeys(self.problems))
+        return Plan(tuple(distinct.values()), problems, frozenset(self.unavailable))
 
     def implementations(self) -> list[Implementation]:
         chosen: list[Implementation] = []
@@ -86,7 +92,7 @@ class _Planner:
                     found = [each for each in found if each.default] or found
                 runnable = [each for each in found if not self.machine.obstacle(each)]
                 if not runnable:
-                    raise InputError(f"{found[0].label} {self.machine.obstacle(found[0])}")
+                    raise Unavailable(f"{found[0].label} {self.machine.obstacle(found[0])}")
                 chosen += runnable
         if not self.request.select:
             usual = (e for e in self.catalog.implementations if e.default and e.scheme.default)
@@ -158,7 +164,7 @@ class _Planner:
             cause = (
                 f"{hosts[0].label} {self.machine.obstacle(hosts[0])}" if hosts else "none is left"
             )
-            raise InputError(f"the kernel {kernel.name} has no implementation to run on: {cause}")
+            raise Unavailable(f"the kernel {kernel.name} has no implementation to run on: {cause}")
         return runnable
 
     def isolated(self, pair: BackendPair) -> BackendPair:
@@ -185,3 +191,6 @@ class _Planner:
             settings=self.request.settings,
             message_bytes=message_bytes,
         )
+
+
+compat.add_former_names(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from pqrig.catalog import Catalog
 from pqrig.catalog.backends import Backend
 from pqrig.catalog.manifest import Hash
-from pqrig.errors import InputError, unknown
+from pqrig.errors import InputError, Unavailable, unknown
 from pqrig.plan.jobs import BackendPair, Machine
 
 
@@ -68,5 +68,5 @@ class BackendChooser:
             raise unknown(f"{self.hash} backend", name, {backend.name for backend in self.known})
         backend = max(namesakes, key=lambda each: each.arch in ("any", self.machine.arch))
         if obstacle := self.machine.obstacle(backend):
-            raise InputError(f"the {self.hash} backend {name} is unavailable: it {obstacle}")
+            raise Unavailable(f"the {self.hash} backend {name} is unavailable: it {obstacle}")
         return backend

@@ -86,6 +86,7 @@ class Job:
     message_bytes: int
     stored_key: Path | None = None  # a C file with a key to load, in place of making one
     undeclared: frozenset[Hash] = frozenset()  # of the spare ones, those that it turned out to call
+    choices: tuple[str, ...] = ()  # such as opt=size, where its run has several such builds
 
     @property
     def linked_backends(self) -> Mapping[Hash, BackendPair]:
@@ -140,5 +141,6 @@ class Job:
         """Tells the job from the others of its run."""
         pairs = self.backends if self.implementation else {}
         choices = "".join(f" {hash_}={pair.name}" for hash_, pair in pairs.items())
+        choices += "".join(f" {each}" for each in self.choices)
         place = self.machine.platform.name
         return f"{self.scheme_name}/{self.implementation_name}{choices} on {place}"

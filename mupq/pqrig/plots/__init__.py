@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from pqrig.errors import InputError
+from pqrig.errors import InputError, unknown
+from pqrig.kinds import SCHEME_KINDS
 from pqrig.results.columns import Row
 from pqrig.tables.content import Content, NothingToShow
 from pqrig.tables.grid import grids
@@ -20,7 +21,8 @@ FORMATS = ("pdf", "svg", "png")
 
 _TIMES = {"metric": ["speed"], "unit": ["!*/*"]}
 _JOB = ["scheme", "implementation", "backends"]
-_SIGNING = {"metric": ["speed"], "unit": ["!*/*"], "operation": ["sign", "decaps"]}
+_PLOTTED = [each.plotted for each in SCHEME_KINDS.values()]
+_SIGNING = {"metric": ["speed"], "unit": ["!*/*"], "operation": _PLOTTED}
 _DEFAULTS: dict[Kind, dict[str, Any]] = {
     "backends": {"where": _TIMES, "rows": _JOB, "columns": ["core"], "per_lane": True},
     "speed-up": {"where": _TIMES, "rows": _JOB, "columns": ["operation"]},
@@ -48,6 +50,15 @@ def plot(content: Content, kind: Kind, form: str) -> bytes:
         return file.getvalue()
 
 
+def figure(content: Content, kind: Kind) -> "Figure":
+    import matplotlib
+
+    from pqrig.plots.style import SETTINGS
+
+    with matplotlib.rc_context(SETTINGS):  # type: ignore[arg-type]
+        return _draw(content, kind)
+
+
 def narrowed(content: Content, kind: Kind) -> Content:
     """To the times or shares that this kind of plot shows."""
     defaults = dict(_DEFAULTS.get(kind, {"where": _SIGNING}))
@@ -62,6 +73,8 @@ def narrowed(content: Content, kind: Kind) -> Content:
 def _draw(whole: Content, kind: Kind) -> "Figure":
     from pqrig.plots import bars, points
 
+    if kind not in KINDS:
+        raise unknown("kind of plot", kind, KINDS)
     if kind == "speed-up" and not whole.view.baseline:
         raise InputError("a speed-up needs a baseline, such as --baseline implementation=portable")
     content = narrowed(whole, kind)
@@ -77,9 +90,10 @@ def _draw(whole: Content, kind: Kind) -> "Figure":
     if kind == "stack":
         return points.against(whole.rows, rows, view, ["stack"], "stack")
     if kind == "size":
-        return points.against(
-            whole.rows, rows, view, ["public_key", "signature"], "public key and signature"
-        )
+        timed = {row["operation"] for row in rows}
+        outputs = [each.output for each in SCHEME_KINDS.values() if each.plotted in timed]
+        label = f"public key and {' or '.join(outputs)}"
+        return points.against(whole.rows, rows, view, ["public_key", *outputs], label)
     grid = grids(rows, view)[0]
     return bars.lines(grid) if kind == "lines" else bars.bars(grid)
 

@@ -11,6 +11,7 @@ from pqrig.errors import InputError
 from pqrig.plots import style
 from pqrig.tables.content import NothingToShow
 from pqrig.tables.grid import Grid
+from pqrig.tables.notes import grid_notes
 
 _MOST_BARS = 150
 
@@ -60,6 +61,7 @@ def bars(grid: Grid) -> Figure:
             axes.set_xscale("log")
         axes.xaxis.set_major_formatter(style.engineering())
     figure.suptitle(textwrap.fill(grid.name([lines[0][i] for i in shared]), 55), fontsize=8)
+    style.caveats(axes, grid_notes(grid))
     used = sorted({index for _, index, _ in drawn})
     series = [(grid.name(grid.columns[i]), Patch(color=style.colour(i))) for i in used]
     style.legend(
@@ -100,6 +102,7 @@ def lines(grid: Grid) -> Figure:
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set(xlabel=grid.name(grid.row_names), ylabel=textwrap.fill(_quantity(grid), 32))
     axes.grid()
+    style.caveats(axes, grid_notes(grid))
     style.legend(figure, series, (row["source"] for row in grid.rows), bars=False)
     return figure
 

@@ -8,11 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from pqrig.kinds import SCHEME_KINDS
 from pqrig.plots import style
 from pqrig.results.columns import Row, describing_columns, telling_apart
 from pqrig.results.read import Samples
 from pqrig.tables.content import NothingToShow
 from pqrig.tables.grid import Entry
+from pqrig.tables.notes import differences, lacking
 from pqrig.tables.view import View, value_of
 
 _MOST_JOBS = 40
@@ -36,9 +38,9 @@ def distribution(series: Sequence[Samples], view: View) -> Figure:
             times, low, high, step="post", color=look["color"], alpha=0.15, linewidth=0
         )
         keys.append((name, Line2D([], [], **look)))
-    axes.set(
-        xlabel=f"{series[0].row['operation']} [{series[0].row['unit']}]", ylabel="runs finished [%]"
-    )
+    rows = [each.row for each in series]
+    axes.set(xlabel=_quantity(rows), ylabel="runs finished [%]")
+    style.caveats(axes, differences(rows, _naming(rows, view)))
     _logarithmic(axes, "x")
     style.legend(figure, keys, (each.row["source"] for each in series), bars=False)
     return figure
@@ -47,7 +49,7 @@ def distribution(series: Sequence[Samples], view: View) -> Figure:
 def against(
     rows: Sequence[Row], times: Sequence[Row], view: View, metrics: Sequence[str], label: str
 ) -> Figure:
-    """Each time over the sum of its job's `metrics`."""
+    """Each time over the sum of its job's `metrics`, but for those of another kind of scheme."""
     columns = describing_columns(rows)
 
     def job(row: Row) -> tuple[str, ...]:
@@ -56,14 +58,20 @@ def against(
         )
 
     amounts = {(job(row), row["metric"]): Entry.of(row, "headline").value for row in rows}
-    points = [row for row in times if all((job(row), metric) in amounts for metric in metrics)]
+
+    def summed(row: Row) -> list[str]:
+        others = [each.output for each in SCHEME_KINDS.values() if each.plotted != row["operation"]]
+        return [name for name in metrics if name not in others] if len(metrics) > 2 else [*metrics]
+
+    complete = [row for row in times if all((job(row), name) in amounts for name in summed(row))]
+    points = [row for row in complete if Entry.of(row, view.statistic).known]
     if not points:
         raise NothingToShow(f"no job has both a speed and {label}")
     figure, axes = style.canvas(2.2)
     keys = []
     for index, (name, row) in enumerate(zip(_names(points, view), points, strict=True)):
         x, entry = (
-            sum(amounts[job(row), metric] for metric in metrics),
+            sum(amounts[job(row), metric] for metric in summed(row)),
             Entry.of(row, view.statistic),
         )
         look = style.point_style(row["source"], style.colour(index), style.shape(index))
@@ -71,10 +79,21 @@ def against(
         axes.plot([x], [entry.value], **look)
         axes.vlines(x, entry.low, entry.high, color=look["color"], linewidth=0.8)
         keys.append((name, Line2D([], [], **look)))
-    axes.set(xlabel=f"{label} [bytes]", ylabel=f"{points[0]['operation']} [{points[0]['unit']}]")
+    axes.set(xlabel=f"{label} [bytes]", ylabel=_quantity(points))
+    unnamed = differences(points, _naming(points, view))
+    style.caveats(axes, [*unnamed, *lacking(complete, view.statistic)])
     _logarithmic(axes, "xy")
     style.legend(figure, keys, (row["source"] for row in points), bars=False)
     return figure
+
+
+def _quantity(rows: Sequence[Row]) -> str:
+    return f"{' or '.join(dict.fromkeys(row['operation'] for row in rows))} [{rows[0]['unit']}]"
+
+
+def _naming(rows: Sequence[Row], view: View) -> list[str]:
+    first = ["scheme", "implementation", "operation", *describing_columns(rows)]
+    return view.rows or telling_apart([rows], first) or ["scheme"]
 
 
 def _names(rows: Sequence[Row], view: View) -> list[str]:
@@ -82,8 +101,7 @@ def _names(rows: Sequence[Row], view: View) -> list[str]:
         raise NothingToShow(
             f"this plot takes 1 to {_MOST_JOBS} jobs, not {len(rows)}. Use --where."
         )
-    first = ["scheme", "implementation", "operation", *describing_columns(rows)]
-    columns = view.rows or telling_apart([rows], first) or ["scheme"]
+    columns = _naming(rows, view)
     values = ([value_of(row, column) for column in columns] for row in rows)
     return [", ".join(view.names.get(each, each) for each in some if each) for some in values]
 

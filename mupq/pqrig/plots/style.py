@@ -1,5 +1,6 @@
 """How every plot looks: one column wide, in Okabe and Ito's colours."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -91,6 +92,14 @@ def legend(
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)
+
+
+def caveats(axes: Axes, notes: Sequence[str]) -> None:
+    """In small print above the plot, which grows to make room for them."""
+    if lines := textwrap.wrap(". ".join(notes), 70):
+        figure: Any = axes.figure
+        figure.set_figheight(figure.get_figheight() + 0.085 * len(lines))
+        axes.set_title("\n".join(lines), fontsize=5, loc="right", multialignment="left")
 
 
 def engineering() -> EngFormatter:

@@ -1,15 +1,16 @@
 """The HTML report."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import jinja2
 
 from pqrig import plots
-from pqrig.results.read import Run
+from pqrig.results.read import StoredRun
 from pqrig.tables.content import Content, NothingToShow
+from pqrig.tables.layout import Table
 
 _LOG_BYTES = 1 << 16
 _PLOTS: dict[plots.Kind, str] = {
@@ -21,10 +22,19 @@ _PLOTS: dict[plots.Kind, str] = {
 }
 
 
-def page(content: Content) -> str:
+def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    return environment.get_template("page.html").render(
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template(name)
+
+
+def fragment(tables: Sequence[Table]) -> str:
+    """For a notebook, which has styles of its own."""
+    template = _template("table.html")
+    return "".join(template.render(table=each.flat(), plain=True) for each in tables)
+
+
+def page(content: Content) -> str:
+    return _template("page.html").render(
         tables=content.tables,
         plots=list(_plots(content)),
         runs=content.runs,
@@ -55,7 +65,7 @@ def _plots(content: Content) -> Iterator[tuple[str, str, str]]:
                 yield name, "", str(reason).partition(". Here")[0]
 
 
-def _log(run: Run, name: str | None) -> str:
+def _log(run: StoredRun, name: str | None) -> str:
     """A run from someone else cannot pull a file of this computer into the page."""
     path = (run.path / (name or "")).resolve()
     if not path.is_relative_to(run.path.resolve()) or not path.is_file():

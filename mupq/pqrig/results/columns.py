@@ -47,6 +47,11 @@ def naming_columns(rows: Iterable[Row]) -> list[str]:
     return [column for column in describing_columns(rows) if column not in incidental]
 
 
+def job_key(row: Row) -> tuple[str, str]:
+    """Within a run, `key` of the record of the row's job."""
+    return row.get("digest", ""), row.get("platform", "")
+
+
 def job_name(row: Row) -> str:
     """For messages."""
     return f"{row['scheme']}/{row['implementation']}" + f" on {row.get('platform')}" * bool(

@@ -1,15 +1,14 @@
 """The words of pqm4's tables, for reading them and for writing them."""
 
+from pqrig.kinds import SCHEME_KINDS
+
 SECTIONS = {
     "speed": "Speed Evaluation",
     "stack": "Memory Evaluation",
     "hashing": "Hashing Evaluation",
     "size": "Size Evaluation",
 }
-KINDS = {
-    "Key Encapsulation Schemes": ("keypair", "encaps", "decaps"),
-    "Signature Schemes": ("keypair", "sign", "verify"),
-}
+KINDS = {each.title: each.operations for each in SCHEME_KINDS.values()}
 OPERATIONS = {
     "keypair": "Key Generation",
     "encaps": "Encapsulation",

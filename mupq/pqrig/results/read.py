@@ -5,17 +5,21 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from pathlib import Path
 
+from pqrig import compat
 from pqrig.errors import InputError
 from pqrig.results.columns import (
     FIGURE_COLUMNS,
     SAMPLE_COLUMNS,
+    SERIES_COLUMNS,
     SUMMARY_COLUMNS,
     Row,
+    describing_columns,
+    job_key,
     number_text,
     unprotect,
 )
@@ -52,12 +56,17 @@ class Samples:
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     name: str
     rows: tuple[Row, ...]
     record: RunRecord | None
     path: Path  # its folder, or a lone file
     tags: Mapping[str, str] = field(default_factory=dict)  # further columns, which a study gives
+    narrowed: bool = False  # True if `rows` are only some of those on disk
+
+    def only(self, rows: Iterable[Row]) -> "StoredRun":
+        """With these of its rows, and their samples."""
+        return replace(self, rows=tuple(rows), narrowed=True)
 
     def samples(self) -> list[Samples]:
         """Nothing if the run has only its summary."""
@@ -67,10 +76,15 @@ class Run:
         if not path.is_file():
             return []
         file = _File(path, self.record)
-        return file.samples() if file.holds_samples else []
+        series = file.samples() if file.holds_samples else []
+        if self.narrowed:
+            columns = [*describing_columns(s.row for s in series), *SERIES_COLUMNS]
+            kept = {tuple(row.get(c, "") for c in columns) for row in self.rows}
+            series = [s for s in series if tuple(s.row.get(c, "") for c in columns) in kept]
+        return series
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path) -> StoredRun:
     """`path` is a run's folder, its `run.json`, or a file of summaries or samples of any name."""
     if path.name == "run.json":
         path = path.parent
@@ -80,20 +94,20 @@ def read_run(path: Path) -> Run:
     file = path
     if path.is_dir():
         file = path / ("summary.csv" if (path / "summary.csv").exists() else "samples.csv")
-    run = Run(folder.name, tuple(_summarised(_File(file, record))), record, path)
+    run = StoredRun(folder.name, tuple(_summarised(_File(file, record))), record, path)
     for job in incomplete_jobs(run):
         log.warning(f"warning: rows of {job.label} are missing from {file}")
     return run
 
 
-def incomplete_jobs(run: Run) -> list[JobRecord]:
+def incomplete_jobs(run: StoredRun) -> list[JobRecord]:
     """Those that have fewer rows than they wrote."""
     if run.record is None or not any(job.rows for job in run.record.jobs):
         return []
     if run.rows and "digest" not in run.rows[0]:
         return []
-    found = Counter(row["digest"] for row in run.rows)
-    return [job for job in run.record.jobs if job.rows and found[str(job.digest)] < job.rows]
+    found = Counter(map(job_key, run.rows))
+    return [job for job in run.record.jobs if job.rows and found[job.key] < job.rows]
 
 
 def read_summary(path: Path) -> list[Row]:
@@ -242,3 +256,6 @@ def runs_at(path: Path) -> Iterator[Path]:
         yield path
     else:
         yield from sorted({file.parent for name in names for file in path.glob(f"**/{name}")})
+
+
+compat.add_former_names(__name__)

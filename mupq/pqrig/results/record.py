@@ -9,9 +9,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pqrig import compat
 from pqrig.catalog import TREE
 from pqrig.catalog.manifest import parsed, validate
 from pqrig.errors import InputError
+from pqrig.run.samples import Workload
 from pqrig.textfile import read_text
 
 FORMAT = 1
@@ -26,7 +28,7 @@ class Revision(_Record):
     dirty: bool | None = None
 
 
-class Sitting(Revision):
+class Invocation(Revision):
     """One invocation: the first, or one that resumed the run."""
 
     command: list[str]
@@ -55,16 +57,21 @@ class JobRecord(_Record):
     procedure: str | None = None  # a digest of how and where it was measured
     rows: int | None = None  # that it has in summary.csv
     remarks: list[str] = Field(default_factory=list)
+    workload: Workload | None = None  # shows how fast the machine was meanwhile
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.digest or "", self.label.rpartition(" on ")[2]
 
 
-class RunRecord(Sitting):
+class RunRecord(Invocation):
     format: int
     subcommand: str
     options: dict[str, Any]
     seed: int
     platforms: dict[str, PlatformRecord]
     jobs: list[JobRecord]
-    resumed: list[Sitting] = Field(default_factory=list)
+    resumed: list[Invocation] = Field(default_factory=list)
     # How many bytes of each CSV file belong to the jobs recorded here.
     recorded_bytes: dict[str, int] = Field(default_factory=dict)
 
@@ -83,9 +90,9 @@ def read_record(path: Path) -> RunRecord:
     return validate(RunRecord, data, path)
 
 
-def new_sitting(command: list[str], user_roots: tuple[Path, ...]) -> Sitting:
+def new_invocation(command: list[str], user_roots: tuple[Path, ...]) -> Invocation:
     own = revision(TREE) if (TREE / ".git").exists() else Revision()
-    return Sitting(
+    return Invocation(
         command=command,
         started=datetime.now(UTC).isoformat(timespec="milliseconds"),
         version=metadata.version("pqrig"),
@@ -105,3 +112,6 @@ def revision(folder: Path) -> Revision:
     lines = answer.stdout.decode(errors="replace").splitlines()
     commit = next(line.split()[2] for line in lines if line.startswith("# branch.oid"))
     return Revision(commit=commit, dirty=any(not line.startswith("#") for line in lines))
+
+
+compat.add_former_names(__name__)

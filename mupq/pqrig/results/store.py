@@ -143,6 +143,7 @@ class RunWriter:
         }
         update |= {"warning": outcome.warning, "remarks": list(outcome.remarks)}
         update |= {"digest": outcome.digest or None, "rows": len(outcome.summary)}
+        update |= {"workload": outcome.workload}
         with _writing(self.folder):
             try:
                 if outcome.status == "failed":

@@ -11,7 +11,7 @@ from pqrig.plan.jobs import Job
 from pqrig.results.columns import SERIES_COLUMNS, Row, number_text
 from pqrig.results.statistics import figures
 from pqrig.run.measure import Outcome
-from pqrig.run.samples import Series
+from pqrig.run.samples import Series, Workload
 
 UNSTABLE_SPREAD = 0.10
 _VIRTUAL = "cycles were counted under a hypervisor or an emulator, and may not be the silicon's"
@@ -49,13 +49,17 @@ class Finished:
     summary: tuple[Row, ...] = ()
     digest: str = ""
     remarks: tuple[str, ...] = ()
+    workload: Workload | None = None
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Finished":
-        words = outcome.label, outcome.status, outcome.reason, outcome.log
-        rows = _samples(outcome), tuple(summary_rows(outcome))
-        identity = outcome.digest, outcome.remarks
-        return cls(*words, outcome.device_lost, instability(outcome), *rows, *identity)
+        names = ("label", "status", "reason", "log", "device_lost", "digest", "remarks", "workload")
+        return cls(
+            **{name: getattr(outcome, name) for name in names},
+            warning=instability(outcome),
+            samples=_samples(outcome),
+            summary=tuple(summary_rows(outcome)),
+        )
 
 
 def describe(job: Job) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pqrig.catalog import Catalog
 from pqrig.catalog.manifest import Hash
 from pqrig.errors import PqrigError
-from pqrig.plan import Request, plan_kernels
+from pqrig.plan import Selection, plan_kernels
 from pqrig.plan.jobs import BuildSettings, Job, Machine
 from pqrig.run.measure import Outcome
 
@@ -17,7 +17,7 @@ def candidates(
 ) -> tuple[Job, ...]:
     """A hash's first kernel is its bare permutation or compression."""
     kernel = next(name for name, each in catalog.kernels.items() if each.facts.hash == hash_)
-    request = Request([kernel], settings=replace(settings, expanded=False))
+    request = Selection([kernel], settings=replace(settings, expanded=False))
     return plan_kernels(catalog, machine, request).jobs
 
 

@@ -17,9 +17,9 @@ from pqrig.run import linkage
 from pqrig.run.identity import identity_steps, job_digest
 from pqrig.run.procedure import Procedure, inputs_name, programs_parameters
 from pqrig.run.protocol import Report, parse_report
-from pqrig.run.samples import Series
+from pqrig.run.samples import Series, Workload
 from pqrig.run.sampling import MOST_BUDGETED_ROUNDS
-from pqrig.run.sections import SECTIONS
+from pqrig.run.sections import SECTIONS, Finding
 from pqrig.run.sizes import size_steps
 from pqrig.targets.base import DeviceLost, Limits, StackFollower, Target
 
@@ -40,6 +40,7 @@ class Outcome:
     digest: str = ""  # of the job, if it was to be measured
     inputs: str = ""
     remarks: tuple[str, ...] = ()  # on its figures, or on one that it lacks
+    workload: Workload | None = None
 
     @property
     def label(self) -> str:
@@ -137,7 +138,7 @@ class Task:
     def _perform(self) -> Outcome:
         try:
             self._require(list(self.steps.values()))
-            findings: list[Series | str] = [*linkage.unused_sources(self.recipes, self.built)]
+            findings: list[Finding] = [*linkage.unused_sources(self.recipes, self.built)]
             self.check()
             for name, section in SECTIONS.items():
                 findings += section(self) if name in self.procedure.metrics else ()
@@ -148,9 +149,17 @@ class Task:
             return Outcome(self.job, "skipped", str(skip))
         note = "" if self.job.known_answer else "no known answer: functional tests only"
         remarks = tuple(each for each in findings if isinstance(each, str))
-        return Outcome(self.job, "passed", note, series=self._series(findings), remarks=remarks)
+        workload = next((each for each in findings if isinstance(each, Workload)), None)
+        return Outcome(
+            self.job,
+            "passed",
+            note,
+            series=self._series(findings),
+            remarks=remarks,
+            workload=workload,
+        )
 
-    def _series(self, findings: list[Series | str]) -> tuple[Series, ...]:
+    def _series(self, findings: list[Finding]) -> tuple[Series, ...]:
         """Several programs report the lengths, which go last. Loading a key is not making one."""
         kept: dict[tuple[str, str, str], Series] = {}
         for each in findings:

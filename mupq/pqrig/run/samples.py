@@ -76,14 +76,17 @@ def speed_series(
             yield Series(operation, unit, unit, "counted", origin, counts, statistic)
 
 
-def workload_series(report: Report, counter: Counter) -> Iterator[Series]:
-    """The time of one piece of workload.c through the run: the usual, and the mean with pauses."""
-    for name in ("usual", "mean"):
-        if times := tuple(report.numbers(f"workload {name}")):
-            statistic = "mean" if name == "mean" else "median"
-            yield Series(
-                name, "workload", counter.unit, "measured", counter.origin, times, statistic
-            )
+@dataclass(frozen=True)
+class Workload:
+    """The time of one piece of workload.c, at up to 32 points of one job's run."""
+
+    usual: Sequence[float]
+    mean: Sequence[float]  # with the pauses in which another program had the core
+
+
+def workload_of(report: Report) -> Workload | None:
+    usual, mean = (tuple(report.numbers(f"workload {name}")) for name in ("usual", "mean"))
+    return Workload(usual, mean) if usual else None
 
 
 def _bytes_processed(job: Job) -> int:

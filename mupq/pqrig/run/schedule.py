@@ -1,6 +1,7 @@
 """Builds all tasks at once, and then runs them: side by side unless they time real silicon."""
 
 import functools
+import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -8,7 +9,7 @@ from pqrig import locks
 from pqrig.build.make import Step, core_count, make
 from pqrig.errors import JobFailure
 from pqrig.run.measure import Outcome, Task
-from pqrig.targets.process import stop_all
+from pqrig.targets.process import stop_all, stop_on
 
 
 def build_tasks(
@@ -43,10 +44,11 @@ def run_tasks(
     perform = functools.partial(run_task, build_failures=build_failures)
     together = [task for task in tasks if task.target.concurrent and not _alone(task)]
     yield from (perform(task) for task in tasks if task not in together)
-    with ThreadPoolExecutor(core_count()) as executor:
+    stop = threading.Event()
+    with ThreadPoolExecutor(core_count(), initializer=stop_on, initargs=(stop,)) as executor:
         try:
             for future in as_completed([executor.submit(perform, task) for task in together]):
                 yield future.result()
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
-            stop_all()
+            stop_all(stop)

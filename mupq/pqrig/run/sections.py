@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 from pqrig.build.programs import lean_program
 from pqrig.run import frames, own_hashes, samples, sizes
 from pqrig.run.procedure import representative_set
-from pqrig.run.samples import Series
+from pqrig.run.samples import Series, Workload
 from pqrig.run.sampling import sample_speed
 from pqrig.targets.base import Profiler
 
 if TYPE_CHECKING:
     from pqrig.run.measure import Task
 
-Findings = Iterator[Series | str]
+Finding = Series | Workload | str  # Text is a remark.
+Findings = Iterator[Finding]
 _FOLLOWED = "the stack pointer's depth"
 
 
@@ -26,7 +27,7 @@ def _speed(task: "Task") -> Findings:
         if chosen and series.operation == "sign":
             series = replace(series, interval=_given_attempts(series.values, chosen.attempts))
         yield series
-    yield from samples.workload_series(report, task.counter)
+    yield from filter(None, [samples.workload_of(report)])
     yield from samples.length_series(report)
 
 

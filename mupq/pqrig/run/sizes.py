@@ -19,7 +19,7 @@ _PARTS = ("text", "data", "bss")
 _SECTION = re.compile(
     r"\.(text|rodata|data\.rel\.ro|data|bss)(?:\.(?:startup|hot|unlikely|rel|local))*"
 )
-# An input section's name, size and file, in the map of GNU ld; then its size, file and name in lld's.
+# An input section's name, size and file in GNU ld's map; then its size, file and name in lld's.
 _GNU_ENTRY = re.compile(r"^ (?P<name>\.\S+)\s+0x\w+ +0x(?P<size>\w+) (?P<file>.+)$", re.MULTILINE)
 _LLD_ENTRY = re.compile(r"^ *\w+ +\w+ +(?P<size>\w+) +\d+ +(?P<file>.+):\((?P<name>\.\S+)\)$", re.M)
 _OPTIMISED = re.compile(r"\.ltrans\d+\.|lto-llvm|lto\.tmp|\.lto\.")

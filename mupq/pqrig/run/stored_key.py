@@ -8,7 +8,7 @@ from pqrig.build import build_image
 from pqrig.build.make import digest
 from pqrig.build.programs import Program
 from pqrig.catalog import PROGRAMS, Catalog
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import Job
 from pqrig.run.protocol import parse_report
 from pqrig.targets import connect
@@ -34,7 +34,7 @@ def with_key(job: Job, keys: int | None, catalog: Catalog, build_root: Path) -> 
     if not path.exists():
         log.info("note: making a key for %s on this computer, once", code.scheme.name)
         host = connect(catalog.platform("host"))
-        jobs = plan_schemes(catalog, host.machine, Request([code.scheme.name])).jobs
+        jobs = plan_schemes(catalog, host.machine, Selection([code.scheme.name])).jobs
         fastest = max(jobs, key=lambda e: e.implementation.priority if e.implementation else 0)
         image = build_image(fastest, _PROGRAM, build_root)
         values = parse_report(host.run(image, _LONGEST), image).values

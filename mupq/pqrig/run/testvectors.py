@@ -7,7 +7,7 @@ from pqrig.build import build_image
 from pqrig.build.programs import Parameters, harness_program
 from pqrig.catalog import Catalog
 from pqrig.errors import JobFailure
-from pqrig.plan import Request, plan_schemes
+from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import Job
 from pqrig.run.measure import Procedure, Task
 from pqrig.run.protocol import parse_report
@@ -41,7 +41,7 @@ class TestVectorTask(Task):
     def _reference(self, host: Target) -> Job:
         """A portable implementation, by pqm4's names if there is one, on portable backends."""
         bare = replace(host.machine, arch="any", features=frozenset())
-        jobs = plan_schemes(self.catalog, bare, Request([self.job.scheme_name])).jobs
+        jobs = plan_schemes(self.catalog, bare, Selection([self.job.scheme_name])).jobs
         if not jobs:
             raise JobFailure(
                 f"{self.job.scheme_name} has no portable implementation to compare with"

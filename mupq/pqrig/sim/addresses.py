@@ -6,12 +6,12 @@ those by reading a few registers, where a hook on each access would be several t
 
 from collections.abc import Mapping, Sequence
 
-from pqrig.sim.instruction import Instruction, Sum
+from pqrig.sim.instruction import Sum, ThumbInstruction
 
 MODULUS = 8
 
 
-def data_addresses(instructions: Sequence[Instruction]) -> list[Sum | None]:
+def data_addresses(instructions: Sequence[ThumbInstruction]) -> list[Sum | None]:
     """For each instruction, its lowest data address modulo 8; None if unknown or absent."""
     values: dict[int, Sum | None] = {}
     addresses: list[Sum | None] = []

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqrig import compat
 from pqrig.sim import system
 from pqrig.sim.bus import PAGE, Region
 from pqrig.sim.elf import Elf, ElfError, read_elf
-from pqrig.sim.machine import Machine, Stop
-from pqrig.sim.timing import Core, load_core, sequence_cycles
+from pqrig.sim.machine import Microcontroller, Stop
+from pqrig.sim.timing import CortexMCore, load_core, sequence_cycles
 
 _VECTORS = Region("vectors", 0x60000000, PAGE, writable=False)
 _SCRATCH = Region("scratch", 0x70000000, 8 << 20)
@@ -23,7 +24,7 @@ class CallError(RuntimeError):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallResult:
     value: int
     """r0."""
     buffers: tuple[bytes, ...]
@@ -38,10 +39,10 @@ class Outcome:
 class Caller:
     """Calls the functions of one ELF file. Static data and the branch predictor carry over."""
 
-    def __init__(self, elf: Path | Elf, core: str | Core) -> None:
+    def __init__(self, elf: Path | Elf, core: str | CortexMCore) -> None:
         self._elf = read_elf(elf) if isinstance(elf, Path) else elf
         model = load_core(core) if isinstance(core, str) else core
-        self.machine = Machine(model, [_VECTORS, _SCRATCH, *_regions(self._elf)])
+        self.machine = Microcontroller(model, [_VECTORS, _SCRATCH, *_regions(self._elf)])
         self.machine.meter.symbols = self._elf.symbols
         bus = self.machine.bus
         for segment in self._elf.segments:
@@ -51,7 +52,7 @@ class Caller:
 
     def __call__(
         self, function: str, arguments: Sequence[bytes | int] = (), max_cycles: int = 10**10
-    ) -> Outcome:
+    ) -> CallResult:
         """An argument that is bytes is copied to an 8-aligned buffer, and passed as its address."""
         if function not in self._elf.symbols.addresses:
             raise ElfError(f"{self._elf.path} has no symbol '{function}'")
@@ -89,7 +90,7 @@ class Caller:
         used = len(bus.read(_SCRATCH.base, sp - _SCRATCH.base).lstrip(b"\xa5"))
         # The breakpoint is not the function's.
         breakpoint_cycles = sequence_cycles(machine.core.pipeline, machine.decode(_RETURN, 2))
-        return Outcome(
+        return CallResult(
             machine.read_register("r0"),
             tuple(bus.read(*buffer) for buffer in buffers),
             machine.cycles - cycles - breakpoint_cycles,
@@ -99,8 +100,8 @@ class Caller:
 
 
 def call(
-    elf: Path | Elf, function: str, arguments: Sequence[bytes | int], core: str | Core
-) -> Outcome:
+    elf: Path | Elf, function: str, arguments: Sequence[bytes | int], core: str | CortexMCore
+) -> CallResult:
     """One call on a new machine."""
     return Caller(elf, core)(function, arguments)
 
@@ -117,3 +118,6 @@ def _regions(elf: Elf) -> list[Region]:
             writable = writable or last.writable
         regions.append(Region(f"segment at {start:#x}", start, end - start, writable))
     return regions
+
+
+compat.add_former_names(__name__)

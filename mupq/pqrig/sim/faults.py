@@ -5,8 +5,8 @@ from enum import IntFlag
 
 from pqrig.sim.bus import Bus, BusError
 from pqrig.sim.elf import Symbols
-from pqrig.sim.instruction import Instruction, Kind
-from pqrig.sim.timing import Core
+from pqrig.sim.instruction import Kind, ThumbInstruction
+from pqrig.sim.timing import CortexMCore
 
 _FEATURES = {
     "dsp": "the DSP extension",
@@ -73,7 +73,7 @@ class Fault:
         return f"{text}. Called from {', from '.join(names)}" if names else text
 
 
-def refused(instruction: Instruction, core: Core, fpu_enabled: bool) -> Fault | None:
+def refused(instruction: ThumbInstruction, core: CortexMCore, fpu_enabled: bool) -> Fault | None:
     """The fault that the instruction raises whatever its operands, if any."""
     needs, text, pc = instruction.needs, instruction.text, instruction.address
     if needs and needs not in core.features:
@@ -87,7 +87,7 @@ def refused(instruction: Instruction, core: Core, fpu_enabled: bool) -> Fault | 
     return None
 
 
-def unaligned(instruction: Instruction) -> Fault:
+def unaligned(instruction: ThumbInstruction) -> Fault:
     width = instruction.access.width if instruction.access else 4
     cause = f"unaligned access: `{instruction.text}` needs an address that is a multiple of {width}"
     return Fault(cause, Status.UNALIGNED, instruction.address)

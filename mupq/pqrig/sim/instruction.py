@@ -7,6 +7,8 @@ registers as it likes from 0 up.
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from pqrig import compat
+
 FLAGS = -1
 """The condition flags, as a register."""
 
@@ -90,7 +92,7 @@ class Sum:
 
 
 @dataclass(frozen=True, slots=True)
-class Instruction:
+class ThumbInstruction:
     """Each source register is listed once, by its role: `reads`, `shifted`, `accumulates`, or in
     `access`. A store reads what it stores. A base that is written back is not in `writes`."""
 
@@ -112,3 +114,6 @@ class Instruction:
     result: Sum | None = None
     """The value of `writes[0]`, where that is linear in the sources."""
     text: str = ""
+
+
+compat.add_former_names(__name__)

@@ -14,14 +14,15 @@ from typing import Any
 import unicorn
 from unicorn import arm_const as arm
 
+from pqrig import compat
 from pqrig.sim import faults, hooks, system, thumb
 from pqrig.sim.bus import Bus, BusError, Region
 from pqrig.sim.elf import Elf, Symbols
 from pqrig.sim.faults import Fault, Status
 from pqrig.sim.hooks import Pause
-from pqrig.sim.instruction import Instruction
-from pqrig.sim.meter import Meter, Position
-from pqrig.sim.timing import Core
+from pqrig.sim.instruction import ThumbInstruction
+from pqrig.sim.meter import CycleMeter, Position
+from pqrig.sim.timing import CortexMCore
 
 HARD_FAULT, SYSTICK = 3, 15
 
@@ -62,10 +63,10 @@ class _Interrupted:
     position: Position
 
 
-class Machine:
+class Microcontroller:
     """The vector table is at the start of the first region. Call `load` and `reset`, then `run`."""
 
-    def __init__(self, core: Core, regions: Sequence[Region]) -> None:
+    def __init__(self, core: CortexMCore, regions: Sequence[Region]) -> None:
         self.core = core
         self.fault: Fault | None = None
         # Unicorn's M7 runs all of ARMv7-M. `forbids` takes away what this core lacks.
@@ -76,7 +77,7 @@ class Machine:
         self.uc.ctl_set_tlb_mode(unicorn.UC_TLB_VIRTUAL)
         hooks.add(self.uc, unicorn.UC_HOOK_TLB_FILL, "on_tlb_miss", None, 1, 0)
         self.uc.hook_add(unicorn.UC_HOOK_INTR, self._interrupt_hook)
-        self.meter = Meter(self.uc, core, self)
+        self.meter = CycleMeter(self.uc, core, self)
         self.bus = Bus(self.uc, regions, self._bus_error)
         self.control = system.SystemControl(self, regions[0].base)
         self.bus.attach(self.control)
@@ -156,7 +157,7 @@ class Machine:
             if stop := self._between_blocks(end) or self._execute():
                 return stop
 
-    def decode(self, address: int, size: int) -> Sequence[Instruction]:
+    def decode(self, address: int, size: int) -> Sequence[ThumbInstruction]:
         xpsr = self.read_register("xpsr")
         in_it_block = thumb.it_length(xpsr >> 8 & 0xC | xpsr >> 25 & 3)
         return thumb.decode_block(self.bus.read(address, size), address, in_it_block)
@@ -164,7 +165,7 @@ class Machine:
     def register_id(self, number: int) -> int:
         return _register_id(f"r{number}")
 
-    def forbids(self, instruction: Instruction) -> bool:
+    def forbids(self, instruction: ThumbInstruction) -> bool:
         return faults.refused(instruction, self.core, self._fpu_enabled) is not None
 
     def changeable_code(self, address: int) -> int | None:
@@ -340,3 +341,6 @@ class Machine:
 @cache
 def _register_id(name: str) -> int:
     return int(getattr(arm, f"UC_ARM_REG_{name.upper()}"))
+
+
+compat.add_former_names(__name__)

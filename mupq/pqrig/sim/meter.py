@@ -14,24 +14,25 @@ from typing import Any, Protocol
 
 import unicorn
 
+from pqrig import compat
 from pqrig.sim import hooks
 from pqrig.sim.addresses import data_addresses, evaluate
 from pqrig.sim.elf import Symbols
 from pqrig.sim.hooks import BlockFlag, Check, Pause, Transfer
-from pqrig.sim.instruction import Instruction, Kind, Sum
-from pqrig.sim.timing import Core
+from pqrig.sim.instruction import Kind, Sum, ThumbInstruction
+from pqrig.sim.timing import CortexMCore
 
 
 class Processor(Protocol):
     """What the meter needs to know of an architecture."""
 
-    def decode(self, address: int, size: int) -> Sequence[Instruction]:
+    def decode(self, address: int, size: int) -> Sequence[ThumbInstruction]:
         """The block that is about to run."""
 
     def register_id(self, number: int) -> int:
         """Unicorn's name for a register of `decode`."""
 
-    def forbids(self, instruction: Instruction) -> bool:
+    def forbids(self, instruction: ThumbInstruction) -> bool:
         """Whether silicon would refuse the instruction."""
 
     def changeable_code(self, address: int) -> int | None:
@@ -40,7 +41,7 @@ class Processor(Protocol):
 
 @dataclass(eq=False)
 class Block:
-    instructions: Sequence[Instruction]
+    instructions: Sequence[ThumbInstruction]
     addresses: Sequence[Sum | None]
     roots: Sequence[int]
     native: hooks.NativeBlock
@@ -62,7 +63,7 @@ class Edge:
 
 @dataclass(eq=False)
 class Probe:
-    instruction: Instruction
+    instruction: ThumbInstruction
     native: hooks.NativeProbe
     handle: int
 
@@ -90,8 +91,8 @@ class Position:
     learned: _Learned
 
 
-class Meter:
-    def __init__(self, uc: Any, core: Core, processor: Processor) -> None:
+class CycleMeter:
+    def __init__(self, uc: Any, core: CortexMCore, processor: Processor) -> None:
         self.native = hooks.NativeMeter()
         self.symbols = Symbols()
         """Tells a tail call from a jump. Symbols never change a count."""
@@ -209,7 +210,7 @@ class Meter:
         hooks.library().add_block(ctypes.byref(self.native), ctypes.byref(native))
 
     def _choose_roots(
-        self, instructions: Sequence[Instruction], addresses: Sequence[Sum | None]
+        self, instructions: Sequence[ThumbInstruction], addresses: Sequence[Sum | None]
     ) -> list[int]:
         """The registers that most of the block's timing and alignment depends on."""
         weights: dict[int, int] = {}
@@ -268,7 +269,7 @@ class Meter:
         at_start = function is not None and function.address == target
         return at_start and function != self.symbols.function_at(source)
 
-    def _add_probe(self, instruction: Instruction, check: Check) -> None:
+    def _add_probe(self, instruction: ThumbInstruction, check: Check) -> None:
         address = instruction.address
         if address in self.probes:
             return
@@ -283,3 +284,6 @@ class Meter:
         handle = hooks.add(self._uc, unicorn.UC_HOOK_CODE, "on_probe", native, address, address)
         self.probes[address] = Probe(instruction, native, handle)
         self._uc.ctl_remove_cache(address, address + instruction.size)
+
+
+compat.add_former_names(__name__)

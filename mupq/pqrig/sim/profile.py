@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from pqrig.sim.elf import Symbols
 from pqrig.sim.hooks import Transfer
-from pqrig.sim.meter import Meter
+from pqrig.sim.meter import CycleMeter
 
 NOT_THE_OPERATION = ("stopwatch_time", "hal_get_time", "hal_get_instructions", "systick_handler")
 
@@ -46,7 +46,7 @@ class Snapshot:
     probes: Mapping[int, int]
 
     @classmethod
-    def of(cls, meter: Meter) -> Self:
+    def of(cls, meter: CycleMeter) -> Self:
         natives = (edge.native for edge in meter.edges)
         return cls(
             [(n.count, n.callee_cycles, n.callee_instructions) for n in natives],
@@ -92,7 +92,7 @@ class Profile:
 
 
 def profile_between(
-    meter: Meter, start: Snapshot, end: Snapshot, leave_out: Iterable[str] = ()
+    meter: CycleMeter, start: Snapshot, end: Snapshot, leave_out: Iterable[str] = ()
 ) -> Profile:
     """What ran between two snapshots, except in the functions named."""
     costs: dict[int, Cost] = defaultdict(Cost)

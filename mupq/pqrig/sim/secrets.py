@@ -15,8 +15,8 @@ from pathlib import Path
 import unicorn
 
 from pqrig.sim import hooks, thumb
-from pqrig.sim.instruction import FLAGS, STORES, Instruction, Kind
-from pqrig.sim.machine import Machine
+from pqrig.sim.instruction import FLAGS, STORES, Kind, ThumbInstruction
+from pqrig.sim.machine import Microcontroller
 
 MARKER = "pqrig_mark_secrecy"
 # Beyond the 48 numbered registers: the flags N and Z, C and V, GE, and the FPU's.
@@ -71,11 +71,11 @@ class Leak:
 class Follower:
     """Attach it before the machine runs. The program calls MARKER to say what is secret."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Microcontroller) -> None:
         self._machine = machine
         self._marker = machine.symbols.addresses[MARKER]
         self._library = hooks.library(Path(__file__).with_name("secrets.c"))
-        self._seen: list[tuple[_Effect, Instruction]] = []
+        self._seen: list[tuple[_Effect, ThumbInstruction]] = []
         paused = ctypes.addressof(machine.meter.native) + hooks.NativeMeter.stop.offset
         self._native = _Tracker(paused, _Describe(self._describe))
         hook = self._library.on_instruction
@@ -110,22 +110,22 @@ class Follower:
         for each in guarded:
             self._add(self._effect(each, flags), each)
 
-    def _decode(self, address: int, count: int) -> tuple[Instruction, ...]:
+    def _decode(self, address: int, count: int) -> tuple[ThumbInstruction, ...]:
         code = b""
         for _ in range(count):
             half = self._machine.bus.read(address + len(code), 2)
             code += self._machine.bus.read(address + len(code), 4) if half[1] >= 0xE8 else half
         return thumb.decode_block(code, address)
 
-    def _add(self, effect: _Effect, instruction: Instruction) -> None:
+    def _add(self, effect: _Effect, instruction: ThumbInstruction) -> None:
         effect.address = instruction.address
         self._seen.append((effect, instruction))
         self._library.add_effect(ctypes.byref(self._native), ctypes.byref(effect))
 
-    def _varies(self, instruction: Instruction) -> bool:
+    def _varies(self, instruction: ThumbInstruction) -> bool:
         return instruction.kind in (Kind.DIVIDE, *self._machine.core.operand_cycles)
 
-    def _effect(self, it: Instruction, condition: tuple[int, ...]) -> _Effect:
+    def _effect(self, it: ThumbInstruction, condition: tuple[int, ...]) -> _Effect:
         name = it.text.split()[0]
         operands = [r for r in (*it.reads, *it.shifted, *it.accumulates) if r != FLAGS]
         effect = _Effect(varying=_mask(operands if self._varies(it) else ()))
@@ -199,7 +199,7 @@ def _bytes_of(bits: int) -> int:
     return sum(1 << i for i in range(4) if bits >> 8 * i & 0xFF)
 
 
-def _implicit(it: Instruction, name: str) -> tuple[list[int], list[int]]:
+def _implicit(it: ThumbInstruction, name: str) -> tuple[list[int], list[int]]:
     """The flags that it reads and writes, beside a condition."""
     reads = [_CV] * name.startswith(("adc", "sbc", "rrx")) + [_GE] * name.startswith("sel")
     reads += [_CV] * it.text.endswith("rrx") + [_FPSCR] * name.startswith("vmrs")
@@ -210,7 +210,7 @@ def _implicit(it: Instruction, name: str) -> tuple[list[int], list[int]]:
     return reads, writes
 
 
-def _shown(instruction: Instruction) -> str:
+def _shown(instruction: ThumbInstruction) -> str:
     """A direct branch's text has a relative target, which would only confuse."""
     return (
         instruction.text.partition("#")[0].rstrip(" ,") if instruction.branch else instruction.text

@@ -6,7 +6,7 @@ Names and bits are those of the ARMv7-M Architecture Reference Manual, B3.2, B3.
 from collections.abc import Callable
 from typing import Protocol
 
-from pqrig.sim.timing import Core
+from pqrig.sim.timing import CortexMCore
 
 SYST_CSR, SYST_RVR, SYST_CVR = 0x010, 0x014, 0x018
 CPUID, ICSR, VTOR, AIRCR, CCR = 0xD00, 0xD04, 0xD08, 0xD0C, 0xD14
@@ -30,7 +30,7 @@ WORD = 0xFFFFFFFF
 
 
 class Processor(Protocol):
-    core: Core
+    core: CortexMCore
 
     @property
     def running(self) -> bool: ...

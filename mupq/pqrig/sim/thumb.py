@@ -11,7 +11,7 @@ from typing import Any
 import capstone
 from capstone import arm_const as arm
 
-from pqrig.sim.instruction import FLAGS, STORES, Access, Branch, Instruction, Kind, Sum
+from pqrig.sim.instruction import FLAGS, STORES, Access, Branch, Kind, Sum, ThumbInstruction
 
 SP, LR, PC = 13, 14, 15
 S0 = 16
@@ -65,7 +65,7 @@ _KEEPS_PART_OF_DESTINATION = {"movt", "bfi", "bfc"}
 _READS_FLAGS = {"adc", "sbc", "rrx"}
 
 
-def decode_block(code: bytes, address: int, conditional: int = 0) -> tuple[Instruction, ...]:
+def decode_block(code: bytes, address: int, conditional: int = 0) -> tuple[ThumbInstruction, ...]:
     """The instructions of `code`, of which the first `conditional` lie in an IT block."""
     instructions = []
     position = 0
@@ -105,13 +105,13 @@ def _classify(name: str) -> tuple[Kind, str | None]:
 
 
 @cache
-def _decode(code: bytes, in_it_block: bool) -> Instruction:
+def _decode(code: bytes, in_it_block: bool) -> ThumbInstruction:
     raw = next((i for d in _disassemblers() for i in d.disasm(code, 0, 1)), None)
     if raw is None:
-        return Instruction(Kind.TRAP, size=len(code), text=f"the bytes {code.hex(' ')}")
+        return ThumbInstruction(Kind.TRAP, size=len(code), text=f"the bytes {code.hex(' ')}")
     name = raw.insn_name()
     kind, needs = _classify(name)
-    plain = Instruction(
+    plain = ThumbInstruction(
         kind,
         size=len(code),
         conditional=in_it_block,
@@ -154,7 +154,7 @@ def _registers(*operands: Any) -> tuple[int, ...]:
     return tuple(r for o in operands if o.type == arm.ARM_OP_REG for r in _number(o.reg))
 
 
-def _branch(plain: Instruction, name: str, raw: Any) -> Instruction:
+def _branch(plain: ThumbInstruction, name: str, raw: Any) -> ThumbInstruction:
     last = raw.operands[-1]
     direct = last.type == arm.ARM_OP_IMM
     on_flags = plain.conditional or raw.cc not in (arm.ARM_CC_AL, arm.ARM_CC_INVALID)
@@ -166,13 +166,13 @@ def _branch(plain: Instruction, name: str, raw: Any) -> Instruction:
     return replace(plain, writes=(LR,) if call else (), reads=reads, branch=branch)
 
 
-def _moving(plain: Instruction, data: tuple[int, ...], access: Access) -> Instruction:
+def _moving(plain: ThumbInstruction, data: tuple[int, ...], access: Access) -> ThumbInstruction:
     if plain.kind in STORES:
         return replace(plain, reads=data, access=access)
     return replace(plain, writes=data, access=access)
 
 
-def _multiple_transfer(plain: Instruction, name: str, raw: Any) -> Instruction:
+def _multiple_transfer(plain: ThumbInstruction, name: str, raw: Any) -> ThumbInstruction:
     data = _registers(*raw.operands)
     on_stack = name.endswith(("push", "pop"))
     base, data = (SP, data) if on_stack else (data[0], data[1:])
@@ -183,7 +183,7 @@ def _multiple_transfer(plain: Instruction, name: str, raw: Any) -> Instruction:
     return _moving(plain, data, access)
 
 
-def _transfer(plain: Instruction, name: str, raw: Any) -> Instruction:
+def _transfer(plain: ThumbInstruction, name: str, raw: Any) -> ThumbInstruction:
     operands = raw.operands
     at = next(i for i, operand in enumerate(operands) if operand.type == arm.ARM_OP_MEM)
     memory, data = operands[at], _registers(*operands[:at])
@@ -213,7 +213,7 @@ def _transfer(plain: Instruction, name: str, raw: Any) -> Instruction:
     return _moving(plain, data, access)
 
 
-def _floating_point(plain: Instruction, name: str, raw: Any) -> Instruction:
+def _floating_point(plain: ThumbInstruction, name: str, raw: Any) -> ThumbInstruction:
     operands, kind, needs = raw.operands, plain.kind, plain.needs
     if ".f64" in raw.mnemonic:
         needs = "fp64"
@@ -234,7 +234,7 @@ def _floating_point(plain: Instruction, name: str, raw: Any) -> Instruction:
     )
 
 
-def _data_processing(plain: Instruction, name: str, raw: Any) -> Instruction:
+def _data_processing(plain: ThumbInstruction, name: str, raw: Any) -> ThumbInstruction:
     kind, operands = plain.kind, list(raw.operands)
     if len(operands) == 2 and _BINARY.fullmatch(name):
         operands.insert(0, operands[0])

@@ -8,10 +8,14 @@ from typing import Literal
 from pydantic import Field
 
 from pqrig.catalog import TREE
-from pqrig.catalog.manifest import Arch, Manifest, bad_key, locate, read_toml, validate
-from pqrig.errors import unknown
+from pqrig.catalog.manifest import Arch, Manifest, Text, bad_key, locate, read_toml, validate
+from pqrig.errors import InputError, unknown
+from pqrig.options import bench, hardware, kernels, parse, request_of
 from pqrig.plots import Kind
-from pqrig.tables.view import Patterns, Text, View
+from pqrig.request import Request
+from pqrig.tables.view import Patterns, View
+
+_GRAMMARS = {"bench": bench, "kernels": kernels, "hardware": hardware}
 
 
 class Jobs(Manifest):
@@ -24,6 +28,14 @@ class Jobs(Manifest):
     anywhere: bool = False  # its figures are the same on any platform, so a device is not used
     tags: dict[str, Text] = Field(default_factory=dict)  # further columns for its rows
     full: bool = False  # run only with --full
+
+    def request(self) -> Request:
+        """Raises InputError."""
+        try:
+            words = [*self.select, *shlex.split(self.options)]
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        return request_of(parse(_GRAMMARS[self.command], words))
 
 
 class Plot(View):
@@ -60,8 +72,8 @@ def read_study(name: str) -> Study:
     facts = validate(StudyFile, read_toml(path), path)
     for index, jobs in enumerate(facts.jobs):
         try:
-            shlex.split(jobs.options)
-        except ValueError as error:
+            jobs.request()
+        except InputError as error:
             raise bad_key(path, f"jobs.{index}.options", str(error)) from None
     names = [each.name for each in (*facts.tables, *facts.figures)]
     if "" in names or len({"paper", "macros", *names}) < len(names) + 2:

@@ -8,6 +8,7 @@ from pqrig import plots, tables
 from pqrig.studies import Study
 from pqrig.tables.content import Content, NothingToShow
 from pqrig.tables.formats import latex, latex_macros, md
+from pqrig.tables.layout import Table
 from pqrig.tables.method import method_note
 from pqrig.tables.view import View
 
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 def files(study: Study, content: Content) -> Iterator[tuple[str, bytes]]:
     """`paper.tex` shows them all. What the runs have no figures for is left out, with a notice."""
     facts, body, markdown = study.facts, list[str](), [f"# {study.facts.title}\n"]
-    macros = [latex_macros.render(replace(content, rows=()))]
+    drawn: list[Table] = []
 
     def viewed(view: View) -> Content:
         shared = {"names": facts.names | view.names, "order": facts.order | view.order}
@@ -34,7 +35,7 @@ def files(study: Study, content: Content) -> Iterator[tuple[str, bytes]]:
             continue
         yield f"{name}.csv", tables.render(table, "csv").encode()
         markdown.append(tables.render(table, "md"))
-        macros += (f"{line}\n" for line in latex_macros.definitions(table))
+        drawn += table.tables
         body.append(rf"\input{{{name}.tex}}")
     for figure in facts.figures:
         shown, name = viewed(figure), figure.name
@@ -49,7 +50,8 @@ def files(study: Study, content: Content) -> Iterator[tuple[str, bytes]]:
         yield f"{name}.tex", _float(name, figure.caption, f"{figure.note} {note}.").encode()
         markdown.append(f"![]({name}.svg)\n\n{md.escape(f'{figure.caption}. {note}.')}\n")
         body.append(rf"\input{{{name}.tex}}")
-    yield "macros.tex", "".join(macros).encode()
+    macros = "".join(f"{line}\n" for line in latex_macros.definitions_of(drawn))
+    yield "macros.tex", (latex_macros.render(replace(content, rows=())) + macros).encode()
     yield "paper.md", "\n".join(markdown).encode()
     document = [
         r"\documentclass{article}",

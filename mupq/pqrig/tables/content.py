@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pqrig.errors import InputError
-from pqrig.results.columns import JOB_COLUMNS, Row
-from pqrig.results.read import Run, Samples
+from pqrig.metrics import metric
+from pqrig.results.columns import Row, headline
+from pqrig.results.read import Samples, StoredRun
 from pqrig.results.record import RunRecord
 from pqrig.tables.grid import grids
 from pqrig.tables.layout import Table, arrange
@@ -25,19 +26,19 @@ class NothingToShow(InputError):
 class Content:
     rows: Sequence[Row]
     view: View = field(default_factory=View)
-    runs: Sequence[Run] = ()
+    runs: Sequence[StoredRun] = ()
 
     @classmethod
     def of(
-        cls, runs: Sequence[Run], view: View | None = None, *, latest: bool = False
+        cls, runs: Sequence[StoredRun], view: View | None = None, *, latest: bool = False
     ) -> "Content":
         """With `latest`, a figure replaces the same one of any earlier run."""
         view = view or View()
         if latest:
-            runs = sorted(runs, key=lambda run: run.record.started if run.record else "")
-            key = (*JOB_COLUMNS, "operation", "metric", "unit", "source")
-            newest = {tuple(map(row.get, key)): row for run in runs for row in run.rows}
-            return cls(list(newest.values()), view, runs)
+            from pqrig.results.latest import newest_figures
+
+            runs = newest_figures(runs)
+            return cls([row for run in runs for row in run.rows], view, runs)
         if len(runs) == 1 and not runs[0].tags:
             return cls(runs[0].rows, view, runs)
         return cls(
@@ -58,6 +59,9 @@ class Content:
     def tables(self) -> list[Table]:
         """One for each topic, unless the view says how to arrange the figures."""
         view, rows = self.view, self.selected
+        if not any("metric" in each for each in view.where):
+            nonzero = {row["metric"] for row in rows if float(row[headline(row)])}
+            rows = [r for r in rows if r["metric"] in nonzero or metric(r["metric"]).shown_if_zero]
         if not rows or not view.arranges:
             return arrange(rows)
         if not any("metric" in each for each in (*view.where, view.rows, view.columns)):

@@ -1,19 +1,16 @@
 """Places figures by a view's rows and columns. Tables and plots are both drawn from this."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from pqrig.catalog.manifest import HASHES
 from pqrig.errors import InputError
+from pqrig.metrics import metric
 from pqrig.results.columns import Row, describing_columns, headline, telling_apart
 from pqrig.tables.view import View, passes, rank, value_of
 
 Key = tuple[str, ...]
-# A baseline that names one of a group is free to differ in all of it.
-_CODE = ("implementation", "backends", "lanes", "variant", "approach", *HASHES)
-_PLACE = ("platform", "core")
-_ORIGIN = ("by", "source", "origin", "run")
-_ALWAYS_MATCHED = ("scheme", "operation", "metric", "unit", "core", "by")
 
 
 @dataclass(frozen=True)
@@ -25,17 +22,20 @@ class Entry:
 
     @classmethod
     def of(cls, row: Row, statistic: str) -> "Entry":
+        """Its value is NaN if the row lacks that statistic."""
         usual = headline(row)
-        chosen = statistic if row.get(statistic) else usual
-        value = float(row[chosen])
+        chosen = usual if statistic == "headline" else statistic
+        value = float(row.get(chosen) or math.nan)
         if chosen != usual:
             return cls(row, value, value, value)
         return cls(row, value, *(float(row.get(end) or value) for end in ("ci_low", "ci_high")))
 
+    @property
+    def known(self) -> bool:
+        return not math.isnan(self.value)
+
     def per_lane(self) -> "Entry":
-        shared = (
-            self.row["metric"] in ("speed", "instructions", "bound") and "/" not in self.row["unit"]
-        )
+        shared = metric(self.row["metric"]).per_call and "/" not in self.row["unit"]
         lanes = float(self.row.get("lanes") or 1) if shared else 1
         return Entry(self.row, self.value / lanes, self.low / lanes, self.high / lanes)
 
@@ -43,7 +43,7 @@ class Entry:
         """Lane for lane. The interval is the widest that the two intervals allow."""
         a, b = self.per_lane(), baseline.per_lane()
         a, b = (b, a) if ratio == "speed-up" else (a, b)
-        if not b.low:
+        if not (a.known and b.known and b.low):
             return None
         ratios = [a.value / b.value, a.low / b.high, a.high / b.low]
         if ratio == "saving":
@@ -67,45 +67,25 @@ class Grid:
     def part(self, line: Key, column: Key, part: str) -> Entry | None:
         """None where there is no figure, and for a baseline's ratio to itself."""
         entry = self.entries.get((line, column))
-        if entry is None or part == "value":
+        if entry is None or not entry.known:
+            return None
+        if part == "value":
             return entry
         if part == "per-lane":
             return entry.per_lane()
-        baseline = self._baseline(entry.row)
+        baseline = self._baselines.get((line, column))
         return entry.against(baseline, self.view.ratio) if baseline and baseline != entry else None
 
     def name(self, key: Sequence[str]) -> str:
         return ", ".join(filter(None, (self.view.names.get(each, each) for each in key)))
 
-    def _baseline(self, row: Row) -> Entry | None:
-        wanted = self.view.baseline
-        free = {
-            c for group in (_CODE, _PLACE, _ORIGIN) if wanted.keys() & set(group) for c in group
-        }
-        matched = {*self.row_names, *self.column_names, *_ALWAYS_MATCHED} - free - wanted.keys()
-        found = [
-            entry
-            for entry in self.entries.values()
-            if passes(entry.row, wanted)
-            and all(value_of(entry.row, c) == value_of(row, c) for c in matched)
-        ]
-        alike = [
-            e
-            for e in found
-            if all(
-                value_of(e.row, c) == value_of(row, c)
-                for c in free - wanted.keys()
-                if c in (*self.row_names, *self.column_names)
-            )
-        ]
-        if len(found) > 1 and len(alike) != 1:
-            apart = telling_apart(
-                [[e.row for e in found]], describing_columns([e.row for e in found])
-            )
-            raise InputError(
-                f"the baseline matches several figures. Name also its {', '.join(apart) or 'run'}."
-            )
-        return next(iter(alike or found), None)
+    @cached_property
+    def _baselines(self) -> dict[tuple[Key, Key], Entry]:
+        from pqrig.tables.baselines import baselines
+
+        places, entries = list(self.entries), list(self.entries.values())
+        found = baselines(self.rows, self.view.baseline, (*self.row_names, *self.column_names))
+        return {places[figure]: entries[baseline] for figure, baseline in found.items()}
 
 
 def grids(rows: Sequence[Row], view: View) -> list[Grid]:
@@ -152,12 +132,9 @@ def _key(row: Row, names: Sequence[str]) -> Key:
 
 def _ordered(keys: Sequence[Key], names: Sequence[str], view: View) -> tuple[Key, ...]:
     """By the view's order, or else that of its filter, or else as they came."""
-    first = [list(dict.fromkeys(key[i] for key in keys)) for i in range(len(names))]
-    patterns = [
-        view.order.get(n) or [p for each in view.where for p in each.get(n, ())] for n in names
-    ]
-
-    def place(key: Key) -> list[tuple[int, int]]:
-        return [(rank(value, patterns[i]), first[i].index(value)) for i, value in enumerate(key)]
-
-    return tuple(sorted(set(keys), key=place))
+    places = []
+    for i, name in enumerate(names):
+        patterns = view.order.get(name) or [p for each in view.where for p in each.get(name, ())]
+        values = dict.fromkeys(key[i] for key in keys)
+        places.append({value: (rank(value, patterns), n) for n, value in enumerate(values)})
+    return tuple(sorted(set(keys), key=lambda key: list(map(dict.get, places, key))))

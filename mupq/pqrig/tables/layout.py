@@ -1,16 +1,26 @@
 """Arranges summary rows for reading: a table for each topic, a line for each job."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pqrig.catalog.manifest import HASHES
-from pqrig.results.columns import FIGURE_COLUMNS, SERIES_COLUMNS, Row, headline, is_withdrawn
+from pqrig.metrics import SIZE_TABLE, metric
+from pqrig.results.columns import (
+    FIGURE_COLUMNS,
+    INSTANCE_COLUMNS,
+    SERIES_COLUMNS,
+    Row,
+    headline,
+    is_withdrawn,
+    telling_apart,
+)
 from pqrig.results.pqm4_layout import WITHDRAWN
 from pqrig.tables.figures import MARKS, Figure, digits
+from pqrig.tables.notes import differences, remarks
 
-_SIZES = ("text", "data", "bss", "public_key", "secret_key", "signature")
-_TITLES = {"hashing": "Hashing share", "worst": "Worst case", **dict.fromkeys(_SIZES, "Size")}
 _PER_CELL = (*FIGURE_COLUMNS, *SERIES_COLUMNS, "statistic", "kind", "scheme_status")
+_IN_NOTES = (*INSTANCE_COLUMNS, "checked", "note")
 
 
 @dataclass(frozen=True)
@@ -42,22 +52,27 @@ def arrange(rows: Sequence[Row]) -> list[Table]:
     topics: dict[tuple[str, bool], list[Row]] = {}
     first = {name: i for i, name in enumerate(dict.fromkeys(row["scheme"] for row in rows))}
     for row in sorted(rows, key=lambda row: first[row["scheme"]]):
-        title = _TITLES.get(row["metric"], row["metric"].replace("_", " ").capitalize())
+        title = metric(row["metric"]).title
         row = {**row, "scheme": f"{row['scheme']} {WITHDRAWN}"} if is_withdrawn(row) else row
         topics.setdefault((title, row["operation"] == "call"), []).append(row)
     return [_table(title, topic) for (title, _), topic in topics.items()]
 
 
 def _table(title: str, rows: Sequence[Row]) -> Table:
-    describing = [c for c in dict.fromkeys(c for row in rows for c in row) if c not in _PER_CELL]
-    if len({row.get("origin") for row in rows}) > 1 and title != "Size":
+    present = dict.fromkeys(column for row in rows for column in row)
+    describing = [column for column in present if column not in (*_PER_CELL, *_IN_NOTES)]
+    if len({row.get("origin") for row in rows}) > 1 and title != SIZE_TABLE:
         describing.append("origin")
-    lines: dict[tuple[tuple[str, ...], int], dict[str, Row]] = {}
+    rivals: dict[tuple[str, ...], list[Row]] = {}
     for row in rows:
-        job, repeat = tuple(row.get(column, "") for column in describing), 0
-        while _heading(row) in lines.setdefault((job, repeat), {}):
-            repeat += 1
-        lines[job, repeat][_heading(row)] = row
+        rivals.setdefault((*(row.get(c, "") for c in describing), _heading(row)), []).append(row)
+    describing += telling_apart(rivals.values(), INSTANCE_COLUMNS)
+    lines: dict[tuple[tuple[str, ...], int], dict[str, Row]] = {}
+    repeats: Counter[tuple[tuple[str, ...], str]] = Counter()
+    for row in rows:
+        job, heading = tuple(row.get(column, "") for column in describing), _heading(row)
+        lines.setdefault((job, repeats[job, heading]), {})[heading] = row
+        repeats[job, heading] += 1
 
     jobs = [dict(zip(describing, job, strict=True)) for job, _ in lines]
     shown = [c for c in describing if c in ("scheme", "implementation") or _varies(jobs, c)]
@@ -69,7 +84,7 @@ def _table(title: str, rows: Sequence[Row]) -> Table:
 
     keys = list(zip(*labels.values(), strict=True))
     operations = list(dict.fromkeys(row["operation"] for row in rows))
-    if title != "Size":
+    if title != SIZE_TABLE:
         rows = sorted(rows, key=lambda row: operations.index(row["operation"]))
     figures: dict[str, list[str]] = {
         heading: [
@@ -78,12 +93,15 @@ def _table(title: str, rows: Sequence[Row]) -> Table:
         ]
         for heading in dict.fromkeys(map(_heading, rows))
     }
-    if title in ("Speed", "Instructions", "Hashing share"):
+    if metric(rows[0]["metric"]).shows_count:
         counts = [dict.fromkeys(r.get("n", "") for r in line.values()) for line in lines.values()]
         figures["n"] = ["/".join(count) for count in counts]
     columns = labels | figures
     cells = tuple(zip(*columns.values(), strict=True))
-    return Table(title, tuple(columns), cells, len(labels), _notes(rows, common))
+    checks = {row.get("checked", "") for row in rows}
+    common += [f"checked {each}" for each in checks if each and len(checks) == 1]
+    notes = *_notes(rows, common), *differences(rows, [*describing, "operation"]), *remarks(rows)
+    return Table(title, tuple(columns), cells, len(labels), notes)
 
 
 def _varies(jobs: Sequence[Row], column: str) -> bool:
@@ -97,7 +115,11 @@ def _backends(job: Row) -> str:
 
 
 def _heading(row: Row) -> str:
-    name = row["metric"].replace("_", " ") if row["metric"] in _SIZES else row["operation"]
+    name = (
+        row["metric"].replace("_", " ")
+        if metric(row["metric"]).table == SIZE_TABLE
+        else row["operation"]
+    )
     unit = "%" if row["unit"] == "percent" else row["unit"]
     return f"{name}{' mean' if headline(row) == 'mean' else ''} [{unit}]"
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pqrig.results.columns import Row, headline
 from pqrig.results.record import RunRecord
 from pqrig.tables.figures import MARKS
+from pqrig.tables.notes import remarks
 
+_ON_A_PLATFORM = ("measured", "counted")
 _OPTIMISATION = {"speed": "-O3", "size": "-Os", "debug": "-O0"}
 
 
@@ -14,7 +16,8 @@ def method_note(rows: Sequence[Row], records: Mapping[str, RunRecord], statistic
     sentences = []
     for source in dict.fromkeys(row["source"] for row in rows):
         some = [row for row in rows if row["source"] == source]
-        places = _joined(_place(row, records) for row in some if source in ("measured", "counted"))
+        placed = {(row.get("run"), row.get("platform"), row.get("core")): row for row in some}
+        places = _joined(_place(r, records) for r in placed.values() if source in _ON_A_PLATFORM)
         origins = _joined(_shortened([row.get("origin", "") for row in some]))
         verb = (
             "Published by"
@@ -25,6 +28,7 @@ def method_note(rows: Sequence[Row], records: Mapping[str, RunRecord], statistic
     if built := _joined(_build(row) for row in ours):
         sentences.append(f"Built with {built}")
     sampled = [row for row in ours if row.get("n") and row["unit"] != "bytes"]
+    sampled = [row for row in sampled if statistic == "headline" or row.get(statistic)]
     for name in dict.fromkeys(
         headline(row) if statistic == "headline" else statistic for row in sampled
     ):
@@ -38,6 +42,7 @@ def method_note(rows: Sequence[Row], records: Mapping[str, RunRecord], statistic
         row["scheme"] for row in rows if row.get("scheme_status") == "withdrawn"
     ):
         sentences.append(f"Withdrawn: {withdrawn}")
+    sentences += (each[0].upper() + each[1:] for each in remarks(rows))
     return ". ".join(sentences)
 
 

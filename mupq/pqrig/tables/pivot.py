@@ -7,6 +7,7 @@ from pqrig.results.pqm4_layout import WITHDRAWN
 from pqrig.tables.figures import SCALES, Figure, digits
 from pqrig.tables.grid import Entry, Grid, Key
 from pqrig.tables.layout import Table
+from pqrig.tables.notes import grid_notes
 from pqrig.tables.view import value_of
 
 _RATIOS = {"speed-up": "speed-up", "relative": "ratio", "saving": "saving"}
@@ -16,13 +17,13 @@ def tabulate(grid: Grid, method: str) -> Table:
     view, grouped = grid.view, int(bool(grid.view.group))
     scale = view.scale
     if scale == "auto":
-        least = min(entry.value for entry in grid.entries.values())
+        least = min((entry.value for entry in grid.entries.values() if entry.known), default=0)
         scale = "M" if least >= 1e6 else "k" if least >= 1e4 else "1"
     parts = [
         (column, part)
         for column in grid.columns
         for part in view.parts
-        if any(grid.part(line, column, part) for line in grid.lines)
+        if part == "value" or any(grid.part(line, column, part) for line in grid.lines)
     ]
     winners = _winners(grid) if view.best else set()
 
@@ -64,7 +65,7 @@ def tabulate(grid: Grid, method: str) -> Table:
         headings=(*labels, *(header[-1] for header in headers)),
         lines=lines,
         text_columns=len(labels),
-        notes=(view.note, _legend(grid), method),
+        notes=(view.note, _legend(grid), *grid_notes(grid), method),
         upper=upper,
         groups=starts,
         name=view.name,
@@ -111,7 +112,8 @@ def _winners(grid: Grid) -> set[tuple[Key, Key]]:
     fixed = [*grid.column_names, *filter(None, [view.group])]
     if view.best_of:
         fixed = [c for c in (*grid.row_names, *grid.column_names) if c not in view.best_of]
-    for place, entry in grid.entries.items():
+    for place, entry in ((place, each) for place, each in grid.entries.items() if each.known):
         key = tuple(value_of(entry.row, name) for name in fixed)
         contests.setdefault(key, []).append((entry.per_lane().value, place))
-    return {p for c in contests.values() for value, p in c if len(c) > 1 and value == min(c)[0]}
+    least = {key: min(contest)[0] for key, contest in contests.items() if len(contest) > 1}
+    return {p for key, best in least.items() for value, p in contests[key] if value == best}

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pqrig.errors import InputError
-from pqrig.results.columns import Row, describing_columns, is_withdrawn, telling_apart
+from pqrig.results.columns import Row, headline, is_withdrawn, naming_columns, telling_apart
 from pqrig.results.pqm4_layout import KINDS, OPERATIONS, SECTIONS, SIZES, WITHDRAWN
+from pqrig.tables.notes import differences, lacking, remarks
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,12 @@ def parts(rows: Sequence[Row]) -> Iterator[Part]:
     for source, origin in dict.fromkeys((row["source"], row.get("origin")) for row in timed):
         if source != "measured":
             log.warning("note: pqm4's layout cannot mark these figures as %s: %s", source, origin)
-    jobs = _jobs(rows)
+    shown = [row for row in rows if row["metric"] in (*SECTIONS, *SIZES)]
+    apart = differences(shown, ["scheme", "implementation", "operation"])
+    averaged = [row for row in shown if row["metric"] in ("speed", "hashing")]
+    for note in (*apart, *remarks(shown), *lacking(averaged, "mean")):
+        log.warning("note: %s", note)
+    jobs = _jobs(shown)
     for metric, section in SECTIONS.items():
         unit = {"speed": units[0], "hashing": "%"}.get(metric, "bytes")
         for index, (kind, operations) in enumerate(KINDS.items()):
@@ -61,7 +67,7 @@ def parts(rows: Sequence[Row]) -> Iterator[Part]:
 
 def _jobs(rows: Sequence[Row]) -> list[tuple[tuple[str, str, bool], _Job]]:
     """Sorted. Builds of one implementation are told apart by what differs between them."""
-    columns = [column for column in describing_columns(rows) if column != "kind"]
+    columns = naming_columns(rows)
     kems = {row["scheme"] for row in rows if row["operation"] in ("encaps", "decaps")}
     kems |= {row["scheme"] for row in rows if row.get("kind") == "crypto_kem"}
     named: dict[tuple[str, str], dict[tuple[tuple[str, ...], int], _Job]] = {}
@@ -74,7 +80,7 @@ def _jobs(rows: Sequence[Row]) -> list[tuple[tuple[str, str, bool], _Job]]:
     jobs = []
     for (scheme, implementation), builds in sorted(named.items()):
         examples = [next(iter(job.values())) for job in builds.values()]
-        differing = telling_apart([examples], columns)
+        differing = telling_apart([examples], [*columns, "inputs", "digest"])
         for example, job in zip(examples, builds.values(), strict=True):
             words = [implementation, *(f"{c}={example[c]}" for c in differing if example.get(c))]
             name = f"{scheme} {WITHDRAWN}" if is_withdrawn(example) else scheme
@@ -99,8 +105,8 @@ def _line(
 
 
 def _figures(row: Mapping[str, str] | None, *statistics: str) -> Figures:
-    """Another figure may stand in for the first, but never for a least or greatest one."""
+    """Only a count of bytes stands for its own greatest."""
     if row is None:
         return ()
-    first = float(row.get(statistics[0]) or row.get("median") or row["mean"])
-    return first, *(float(row[name]) if row.get(name) else None for name in statistics[1:])
+    count = row[headline(row)] if row["unit"] == "bytes" else None
+    return tuple(float(text) if (text := row.get(name) or count) else None for name in statistics)

@@ -6,16 +6,15 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from pqrig.catalog.manifest import HASHES, Manifest
+from pqrig.catalog.manifest import HASHES, Manifest, Text
 from pqrig.errors import unknown
 from pqrig.results.columns import SUMMARY_COLUMNS, Row
 
 
 def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
 Patterns = Annotated[list[Text], BeforeValidator(_listed)]
 # For each column, shell-style patterns of which one must match; `!PATTERN` must not.
 Filter = dict[str, Patterns]

@@ -13,12 +13,12 @@ from pqrig.plan import jobs
 from pqrig.sim import hooks
 from pqrig.sim.bus import PAGE, Region
 from pqrig.sim.elf import Elf, read_elf
-from pqrig.sim.machine import Machine, Stop
+from pqrig.sim.machine import Microcontroller, Stop
 from pqrig.sim.profile import NOT_THE_OPERATION, Profile, Snapshot, profile_between
 from pqrig.sim.secrets import Follower
 from pqrig.sim.stack_depth import StackWatch
 from pqrig.sim.system import WordRegisters
-from pqrig.sim.timing import Core, CoreError, load_core
+from pqrig.sim.timing import CoreError, CortexMCore, load_core
 from pqrig.targets.base import (
     Finding,
     Limits,
@@ -32,7 +32,7 @@ from pqrig.targets.base import (
 from pqrig.targets.cortex_m import memory_flags, memory_roles, require_room
 from pqrig.targets.workers import in_worker
 
-Devices = Callable[[Machine, Callable[[bytes], None]], None]
+Devices = Callable[[Microcontroller, Callable[[bytes], None]], None]
 """Attaches a board's devices to a machine, given where its UART's bytes go. Must be picklable."""
 
 _CYCLES_BETWEEN_TIMEOUT_CHECKS = 20_000_000
@@ -54,11 +54,11 @@ class PlainUart(WordRegisters):
             self._send(bytes([value & 0xFF]))
 
 
-def plain_devices(machine: Machine, send: Callable[[bytes], None]) -> None:
+def plain_devices(machine: Microcontroller, send: Callable[[bytes], None]) -> None:
     machine.bus.attach(PlainUart(send))
 
 
-def core_of(platform: Platform) -> Core:
+def core_of(platform: Platform) -> CortexMCore:
     """The platform's core, which its own tree may define, with its `[model]` laid over it."""
     try:
         return load_core(platform.facts.core, platform.facts.model, platform.path.parents[2:3])
@@ -93,7 +93,7 @@ class Simulation:
     """A platform as the simulator builds it."""
 
     platform: Platform
-    core: Core
+    core: CortexMCore
     regions: Sequence[Region]
     devices: Devices
 
@@ -107,7 +107,7 @@ class Simulation:
         receiver = Receiver(image, limits)
         readings: list[tuple[int, Snapshot]] = []
 
-        def watch(machine: Machine) -> None:
+        def watch(machine: Microcontroller) -> None:
             def on_count_read() -> None:
                 if machine.symbols.name_at(machine.read_register("pc")) == "hal_get_time":
                     readings.append((len(receiver.output), Snapshot.of(machine.meter)))
@@ -152,16 +152,20 @@ class Simulation:
             return None
         return len(b"".join(machine.bus.read(*span) for span in spans).lstrip(_PAINT)) + 3 & ~3
 
-    def _boot(self, elf: Elf, receiver: Receiver, spare: Sequence[Region] = ()) -> Machine:
-        machine = Machine(self.core, [*self.regions, *spare])
+    def _boot(self, elf: Elf, receiver: Receiver, spare: Sequence[Region] = ()) -> Microcontroller:
+        machine = Microcontroller(self.core, [*self.regions, *spare])
         self.devices(machine, receiver.feed)
         machine.load(elf)
         machine.reset()
         return machine
 
     def _run(
-        self, image: Image, limits: Limits, receiver: Receiver, prepare: Callable[[Machine], None]
-    ) -> Machine:
+        self,
+        image: Image,
+        limits: Limits,
+        receiver: Receiver,
+        prepare: Callable[[Microcontroller], None],
+    ) -> Microcontroller:
         elf = read_elf(image.path)
         require_room(self.platform, elf)
         machine = self._boot(elf, receiver)
@@ -184,7 +188,7 @@ class Simulation:
         return machine
 
 
-def _finish(machine: Machine, receiver: Receiver) -> Stop:
+def _finish(machine: Microcontroller, receiver: Receiver) -> Stop:
     while (stop := machine.run(_CYCLES_BETWEEN_TIMEOUT_CHECKS)) is Stop.ELAPSED:
         receiver.seconds_left(f", in {machine.symbols.name_at(machine.read_register('pc'))}")
     return stop

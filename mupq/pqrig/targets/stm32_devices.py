@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from pqrig.sim.bus import Device
-from pqrig.sim.machine import Machine
+from pqrig.sim.machine import Microcontroller
 from pqrig.sim.system import WordRegisters
 
 _PWR = 0x40007000
@@ -66,7 +66,7 @@ class Stm32Devices:
     uart: int
 
     def __call__(
-        self, machine: Machine, send: Callable[[bytes], None], flash: Device | None = None
+        self, machine: Microcontroller, send: Callable[[bytes], None], flash: Device | None = None
     ) -> None:
         """`flash` is a controller that can program, for a debugger's use."""
         machine.bus.attach(_Rcc(self.family))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
+from pqrig import compat
 from pqrig.catalog import PROGRAMS
 
 DRIVERS = PROGRAMS / "vectors"
 
 
-class Verdict(IntEnum):
+class DriverStatus(IntEnum):
     """`enum verdict` of vector.h."""
 
     DONE = 0
@@ -20,7 +21,7 @@ class Verdict(IntEnum):
 
 
 @dataclass(frozen=True)
-class Request:
+class DriverCall:
     operation: str
     fields: tuple[bytes | int, ...]
     room: int = 0  # bytes of working space that depend on the request, such as a message's
@@ -28,7 +29,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
-    verdict: Verdict
+    verdict: DriverStatus
     values: Mapping[str, bytes]
 
 
@@ -37,12 +38,12 @@ Judge = Callable[[Sequence[Reply]], str | None]  # says what is wrong with the r
 
 @dataclass(frozen=True)
 class Trial:
-    requests: tuple[Request, ...]
+    requests: tuple[DriverCall, ...]
     judge: Judge
 
 
 @dataclass(frozen=True)
-class Subject:
+class Algorithm:
     """A scheme, on each of its implementations; or a kernel, on each backend that has it."""
 
     name: str
@@ -54,7 +55,7 @@ class Subject:
 @dataclass(frozen=True)
 class Case:
     name: str  # the file, and the place in it
-    subject: Subject
+    subject: Algorithm
     trial: Trial
     # True if it holds only for code that draws randomness as the published records do.
     exact: bool = False
@@ -70,12 +71,12 @@ class Settled:
     reason: str
 
 
-def expect(request: Request, **values: bytes) -> Trial:
+def expect(request: DriverCall, **values: bytes) -> Trial:
     """The request must succeed, with these values in its reply."""
 
     def judge(replies: Sequence[Reply]) -> str | None:
         (reply,) = replies
-        if reply.verdict != Verdict.DONE:
+        if reply.verdict != DriverStatus.DONE:
             return f"{request.operation} was refused"
         for name, expected in values.items():
             if (found := reply.values.get(name, b"")) != expected:
@@ -85,9 +86,9 @@ def expect(request: Request, **values: bytes) -> Trial:
     return Trial((request,), judge)
 
 
-def expect_refusal(request: Request) -> Trial:
+def expect_refusal(request: DriverCall) -> Trial:
     def judge(replies: Sequence[Reply]) -> str | None:
-        refused = replies[0].verdict == Verdict.REFUSED
+        refused = replies[0].verdict == DriverStatus.REFUSED
         return None if refused else f"{request.operation} succeeded, and should have been refused"
 
     return Trial((request,), judge)
@@ -107,3 +108,6 @@ def _difference(name: str, found: bytes, expected: bytes) -> str:
     at = next(i for i, (a, b) in enumerate(zip(found, expected, strict=True)) if a != b)
     shown = slice(at, at + 8)
     return f"{name} has {found[shown].hex()} at byte {at}, expected {expected[shown].hex()}"
+
+
+compat.add_former_names(__name__)

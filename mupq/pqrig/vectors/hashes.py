@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from pqrig.vectors.cases import DRIVERS, Case, Request, Settled, Subject, expect
+from pqrig.vectors.cases import DRIVERS, Algorithm, Case, DriverCall, Settled, expect
 
-_KECCAK = Subject("shake128", DRIVERS / "keccak.c", kernel=True)
+_KECCAK = Algorithm("shake128", DRIVERS / "keccak.c", kernel=True)
 # The driver's operation, and the kernel whose backends compute it.
 _DIGESTS = {
     "sha224": ("sha224", "sha256"),
@@ -34,7 +34,7 @@ class Sponge:
         """With a `length`, `message` is repeated or cut to it. `output` follows `skipped` bytes."""
         sizes = len(message) if length is None else length, skipped
         fields = self.rate, self.domain, self.rounds, message, *sizes
-        request = Request("sponge", (*fields, self.digest_bytes or len(output)))
+        request = DriverCall("sponge", (*fields, self.digest_bytes or len(output)))
         return Case(name, _KECCAK, expect(request, output=output))
 
 
@@ -58,5 +58,5 @@ def hash_case(name: str, function: str, message: bytes, output: bytes) -> Case |
     if sponge := SPONGES.get(_key(function)):
         return sponge.case(name, message, output)
     operation, kernel = _DIGESTS[_key(function)]
-    subject = Subject(kernel, DRIVERS / "digest.c", kernel=True)
-    return Case(name, subject, expect(Request(operation, (message,)), output=output))
+    subject = Algorithm(kernel, DRIVERS / "digest.c", kernel=True)
+    return Case(name, subject, expect(DriverCall(operation, (message,)), output=output))

@@ -12,7 +12,7 @@ from pqrig.run.measure import Procedure, Task
 from pqrig.run.protocol import Report
 from pqrig.targets.base import Target
 from pqrig.textfile import replace_file
-from pqrig.vectors.cases import DRIVERS, Case, Reply, Request, Settled, Trial, Verdict
+from pqrig.vectors.cases import DRIVERS, Case, DriverCall, DriverStatus, Reply, Settled, Trial
 
 _IMAGE_BYTES = 2 << 20
 _IMAGE_REQUESTS = 128  # bounds the output
@@ -79,7 +79,7 @@ class VectorTask(Task):
             raise JobFailure(f"fails {failed} of its {len(self.cases)} cases")
 
 
-def _encode(request: Request) -> bytes:
+def _encode(request: DriverCall) -> bytes:
     """As main.c reads it."""
     fields = [request.operation.encode() + b"\0"]
     fields += [f.to_bytes(4, "little") if isinstance(f, int) else f for f in request.fields]
@@ -87,7 +87,7 @@ def _encode(request: Request) -> bytes:
     return len(fields).to_bytes(8, "little") + b"".join(parts)
 
 
-def _write_requests(folder: Path, requests: Sequence[Request]) -> Path:
+def _write_requests(folder: Path, requests: Sequence[DriverCall]) -> Path:
     data = b"".join(map(_encode, requests)) + bytes(8)
     path = folder / f"requests-{hashlib.sha256(data).hexdigest()[:16]}.c"
     if not path.exists():
@@ -103,7 +103,7 @@ def _replies(report: Report) -> Iterator[Reply]:
     for name, _, digits in (line.partition("=") for line in report.lines if "=" in line):
         if name == "verdict":
             values = {key: bytes.fromhex("".join(each)) for key, each in parts.items()}
-            yield Reply(Verdict(int(digits, 16)), values)
+            yield Reply(DriverStatus(int(digits, 16)), values)
             parts.clear()
         else:
             parts[name].append(digits)
@@ -111,9 +111,9 @@ def _replies(report: Report) -> Iterator[Reply]:
 
 def _judge(case: Case, trial: Trial, replies: Sequence[Reply]) -> Settled:
     verdicts = {reply.verdict for reply in replies}
-    if Verdict.UNSUPPORTED in verdicts:
+    if DriverStatus.UNSUPPORTED in verdicts:
         return Settled(case.name, "skipped", "the implementation has only the NIST interface")
-    if Verdict.INCONSISTENT in verdicts:
+    if DriverStatus.INCONSISTENT in verdicts:
         return Settled(case.name, "failed", "the serial and batched backends disagree")
     problem = trial.judge(replies)
     return Settled(case.name, "failed" if problem else "passed", problem or "")

@@ -3,13 +3,13 @@
 import hashlib
 from dataclasses import dataclass
 
-from pqrig.vectors.cases import DRIVERS, Request, Subject, Trial, both, expect
+from pqrig.vectors.cases import DRIVERS, Algorithm, DriverCall, Trial, both, expect
 
 SEED_BYTES = 48
 
 
-def scheme(name: str) -> Subject:
-    return Subject(name, DRIVERS / "crypto_sign.c")
+def scheme(name: str) -> Algorithm:
+    return Algorithm(name, DRIVERS / "crypto_sign.c")
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,12 @@ class Record:
 
     def honoured(self) -> Trial:
         """Its signature opens, and so does a new one from its secret key."""
-        opening = Request("open", (self.pk, self.sm), room=len(self.msg))
-        signing = Request("sign-and-open", (self.seed, self.pk, self.sk, self.msg), len(self.msg))
+        opening = DriverCall("open", (self.pk, self.sm), room=len(self.msg))
+        signing = DriverCall(
+            "sign-and-open", (self.seed, self.pk, self.sk, self.msg), len(self.msg)
+        )
         return both(expect(opening, msg=self.msg), expect(signing, msg=self.msg))
 
 
-def record_request(seed: bytes, message: bytes) -> Request:
-    return Request("record", (seed, message), room=len(message))
+def record_request(seed: bytes, message: bytes) -> DriverCall:
+    return DriverCall("record", (seed, message), room=len(message))

@@ -2,7 +2,7 @@
 
 from pqrig.generate.program import LOAD, STORE, Op, Value
 from pqrig.generate.schedule import Goal
-from pqrig.sim.instruction import Access, Instruction, Kind
+from pqrig.sim.instruction import Access, Kind, ThumbInstruction
 from pqrig.sim.timing import load_core
 
 _KINDS = {
@@ -33,10 +33,10 @@ def cortex_m7() -> Goal:
     return Goal(load_core("cortex-m7").pipeline, _instruction, lambda op: 20 * bool(op.shift))
 
 
-def _instruction(op: Op) -> Instruction:
+def _instruction(op: Op) -> ThumbInstruction:
     operands = tuple(map(_register, op.operands))
     plain = len(operands) - (op.shift is not None)
-    return Instruction(
+    return ThumbInstruction(
         _KINDS[op.name],
         writes=() if op.result is None else (_register(op.result),),
         reads=operands[:plain],

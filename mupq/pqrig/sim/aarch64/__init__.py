@@ -1,12 +1,15 @@
 """Timing models of AArch64 cores. docs/models.md gives the method and the errors.
 
-    text ──syntax──> Instruction ──cores──> micro-operations ──pipeline.h──> cycles
+    text ──syntax──> A64Instruction ──cores──> micro-operations ──pipeline.h──> cycles
 
 QEMU runs whole programs, and its plugin feeds their blocks to the pipeline. `Loop` needs no QEMU.
 """
 
-from pqrig.sim.aarch64.cores import Core, load_core
+from pqrig import compat
+from pqrig.sim.aarch64.cores import CortexACore, load_core
 from pqrig.sim.aarch64.loop import Loop
-from pqrig.sim.aarch64.syntax import Instruction, parse
+from pqrig.sim.aarch64.syntax import A64Instruction, parse
 
-__all__ = ["Core", "Instruction", "Loop", "load_core", "parse"]
+__all__ = ["A64Instruction", "CortexACore", "Loop", "load_core", "parse"]
+
+compat.add_former_names(__name__)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from pqrig.sim.aarch64.cores import Core
+from pqrig.sim.aarch64.cores import CortexACore
 from pqrig.sim.profile import Bound
 
 
-def throughput_bound(core: Core, busy: Mapping[int, int], slots: int) -> Bound:
+def throughput_bound(core: CortexACore, busy: Mapping[int, int], slots: int) -> Bound:
     """`busy` gives the cycles of work that may go to each set of ports. A set of n ports needs at
     least 1/n of all the work that can go nowhere else."""
     unions = {0}

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from pqrig import compat
 from pqrig.sim.aarch64.kinds import KINDS
-from pqrig.sim.aarch64.syntax import Instruction
+from pqrig.sim.aarch64.syntax import A64Instruction
 from pqrig.sim.timing.cores import load_model
-from pqrig.sim.timing.pipeline import Table
+from pqrig.sim.timing.pipeline import CoreData
 
 _MOST_READS, _MOST_QUEUES = 4, 8
 Cycles = Annotated[int, Field(ge=0, le=63)]
@@ -28,7 +29,7 @@ class Micro(Structure):
     )
 
 
-class Limits(Structure):
+class PipelineCapacity(Structure):
     """`struct limits` of pipeline.h."""
 
     _fields_ = (
@@ -39,7 +40,7 @@ class Limits(Structure):
     )
 
 
-class Timing(Table):
+class Timing(CoreData):
     """platforms/cores/cortex-a78.toml explains these."""
 
     ports: str
@@ -54,12 +55,12 @@ class Timing(Table):
     data_ports: str = ""
 
 
-class Queue(Table):
+class Queue(CoreData):
     ports: str
     size: int = Field(ge=1, le=64)
 
 
-class Core(Table):
+class CortexACore(CoreData):
     name: str
     version: int
     """Rises whenever a change to the file or to the pipeline's rules changes a count."""
@@ -86,9 +87,9 @@ class Core(Table):
         return self
 
     @property
-    def limits(self) -> Limits:
-        fields = {field[0]: getattr(self, field[0]) for field in Limits._fields_[:-2]}
-        limits = Limits(**fields)
+    def limits(self) -> PipelineCapacity:
+        fields = {field[0]: getattr(self, field[0]) for field in PipelineCapacity._fields_[:-2]}
+        limits = PipelineCapacity(**fields)
         for number, queue in enumerate(self.queues):
             limits.queue_sizes[number], limits.queue_ports[number] = (
                 queue.size,
@@ -99,13 +100,13 @@ class Core(Table):
     def mask(self, ports: str) -> int:
         return sum(1 << self.ports.index(port) for port in ports.split())
 
-    def micros(self, instruction: Instruction) -> list[Micro]:
+    def micros(self, instruction: A64Instruction) -> list[Micro]:
         found = list(self._work(instruction))
         if (base := instruction.written_back) is not None:
             found.append(self._micro(self.timings["alu"], (base,), {base: 0}, slots=0))
         return found
 
-    def _work(self, it: Instruction) -> Iterator[Micro]:
+    def _work(self, it: A64Instruction) -> Iterator[Micro]:
         timing = self.timings[it.kind]
         reads = dict.fromkeys(it.accumulates, -timing.late) | dict.fromkeys(it.reads, 0)
         reads |= dict.fromkeys(it.shifted, timing.early)
@@ -160,5 +161,8 @@ class Core(Table):
 
 def load_core(
     name: str, profile: Mapping[str, Any] | None = None, roots: Sequence[Path] = ()
-) -> Core:
-    return load_model(Core, name, profile, roots)
+) -> CortexACore:
+    return load_model(CortexACore, name, profile, roots)
+
+
+compat.add_former_names(__name__)

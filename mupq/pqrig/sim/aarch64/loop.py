@@ -7,14 +7,16 @@ from itertools import accumulate
 from pathlib import Path
 
 from pqrig.sim import native
-from pqrig.sim.aarch64.cores import Core, Micro
-from pqrig.sim.aarch64.syntax import Instruction
+from pqrig.sim.aarch64.cores import CortexACore, Micro
+from pqrig.sim.aarch64.syntax import A64Instruction
 
 _REGISTERS = 8192  # as in loop.c
 
 
 class Loop:
-    def __init__(self, core: Core, body: Sequence[Instruction], iterations: int = 8) -> None:
+    def __init__(
+        self, core: CortexACore, body: Sequence[A64Instruction], iterations: int = 8
+    ) -> None:
         groups = [core.micros(instruction) for instruction in body]
         micros = [micro for group in groups for micro in group]
         if any(max(*micro.reads, *micro.writes) >= _REGISTERS for micro in micros):

@@ -12,7 +12,7 @@ from pathlib import Path
 import capstone
 
 from pqrig.errors import JobFailure
-from pqrig.sim.aarch64.cores import Core, Micro
+from pqrig.sim.aarch64.cores import CortexACore, Micro
 from pqrig.sim.aarch64.syntax import parse
 from pqrig.sim.elf import read_elf
 from pqrig.sim.profile import Call, Cost
@@ -43,7 +43,7 @@ class Stretch:
 class Server:
     """With `profiling`, it gets a Stretch whenever the program reads its counter."""
 
-    def __init__(self, core: Core, image: Path, *, profiling: bool = False) -> None:
+    def __init__(self, core: CortexACore, image: Path, *, profiling: bool = False) -> None:
         self.core, self.elf = core, read_elf(image)
         self.stretches = [Stretch()]
         self._reader = self.elf.symbols.addresses["hal_get_time"] if profiling else None

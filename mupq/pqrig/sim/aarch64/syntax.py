@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
+from pqrig import compat
 from pqrig.sim.aarch64 import kinds
 
 # Registers as small numbers. Slots stand for the stack, so that a reload waits for its spill.
@@ -16,7 +17,7 @@ _BYTES = {"b": 1, "h": 2, "s": 4, "w": 4, "d": 8, "x": 8, "q": 16, "v": 16}
 
 
 @dataclass(frozen=True)
-class Instruction:
+class A64Instruction:
     kind: str
     writes: tuple[int, ...] = ()
     reads: tuple[int, ...] = ()  # of a memory access: the address, and a stack slot that it loads
@@ -41,7 +42,7 @@ def _is_vector(register: int) -> bool:
 
 
 @cache
-def parse(text: str) -> Instruction:
+def parse(text: str) -> A64Instruction:
     mnemonic, _, operands = text.strip().partition(" ")
     operands = operands.strip()
     wide = bool(re.search(r"\.(16b|8h|4s|2d|1q)|\bq\d", operands))
@@ -55,7 +56,7 @@ def parse(text: str) -> Instruction:
     return replace(found, reads=found.reads + flags, wide=wide, mnemonic=mnemonic)
 
 
-def _access(mnemonic: str, operands: str) -> Instruction:
+def _access(mnemonic: str, operands: str) -> A64Instruction:
     listed, _, place = (
         operands.rpartition("[") if re.search(r", \[", operands) else (operands, "", "")
     )
@@ -70,7 +71,7 @@ def _access(mnemonic: str, operands: str) -> Instruction:
     verb = "load" if loads else "store"
     pair = "_pair" if mnemonic[2:] in ("p", "np", "psw") else ""
     one_lane = "}[" in listed
-    return Instruction(
+    return A64Instruction(
         kind=f"vector_{verb}" if vector else verb + pair,
         writes=data if loads else slots,
         reads=address + (slots if loads else ()),
@@ -89,33 +90,33 @@ def _split(mnemonic: str, operands: str) -> tuple[tuple[int, ...], tuple[int, ..
     return _registers(first), _registers(rest)
 
 
-def _integer(mnemonic: str, operands: str) -> Instruction:
+def _integer(mnemonic: str, operands: str) -> A64Instruction:
     kind, (writes, reads) = kinds.kind_of(mnemonic, kinds.INTEGER), _split(mnemonic, operands)
     if kind == "nothing":
-        return Instruction(kind)
+        return A64Instruction(kind)
     if mnemonic in ("bl", "blr") or (mnemonic == "ret" and not reads):
         link = (_ALIASES["lr"],)
-        return Instruction(kind, *(((), link) if mnemonic == "ret" else (link, reads)))
+        return A64Instruction(kind, *(((), link) if mnemonic == "ret" else (link, reads)))
     if kind.startswith("multiply"):
         kind = "multiply_word" if operands.startswith("w") else kind
-        return Instruction(kind, writes, reads[:2], accumulates=reads[2:])
+        return A64Instruction(kind, writes, reads[:2], accumulates=reads[2:])
     if mnemonic == "extr" and len(set(reads)) == 1:
         kind = "shift"
     reads += writes if kinds.READS_RESULT.fullmatch(mnemonic) else ()
     writes += (FLAGS,) if kind == "flags" else ()
     if re.search(r"[xw]\d+, (ls[lr]|asr|ror|[su]xt)", operands) and kind in ("alu", "flags"):
         logical = re.match(r"eo[rn]|and|or[rn]|bic|mvn|tst", mnemonic)
-        return Instruction(
+        return A64Instruction(
             "shifted_logic" if logical else "shifted_add", writes, reads[:-1], reads[-1:]
         )
-    return Instruction(kind, writes, reads)
+    return A64Instruction(kind, writes, reads)
 
 
-def _vector(mnemonic: str, operands: str) -> Instruction:
+def _vector(mnemonic: str, operands: str) -> A64Instruction:
     kind, (writes, reads) = kinds.kind_of(mnemonic, kinds.VECTOR), _split(mnemonic, operands)
     into_lane = operands.partition(",")[0].endswith("]")
     if kind == "float_compare" and not writes:
-        return Instruction(kind, (FLAGS,), reads)
+        return A64Instruction(kind, (FLAGS,), reads)
     if not all(map(_is_vector, writes)) or re.match(r"[xw]zr", operands):
         kind = "from_vector" if kind != "float_convert" else "float_convert"
     elif not all(map(_is_vector, reads)):
@@ -123,9 +124,12 @@ def _vector(mnemonic: str, operands: str) -> Instruction:
     elif mnemonic == "mov" and "[" in operands:
         kind = "vector_permute"
     if kind == "float_fused" and len(reads) == 3:
-        return Instruction(kind, writes, reads[:2], accumulates=reads[2:])
+        return A64Instruction(kind, writes, reads[:2], accumulates=reads[2:])
     if kinds.ACCUMULATES.fullmatch(mnemonic):
-        return Instruction(kind, writes, reads, accumulates=writes)
+        return A64Instruction(kind, writes, reads, accumulates=writes)
     immediate_logic = mnemonic in ("orr", "bic") and not reads
     keeps = into_lane or immediate_logic or kinds.READS_RESULT.fullmatch(mnemonic)
-    return Instruction(kind, writes, reads + (writes if keeps else ()))
+    return A64Instruction(kind, writes, reads + (writes if keeps else ()))
+
+
+compat.add_former_names(__name__)

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 
+from pqrig import compat
 from pqrig.catalog import TREE
 from pqrig.catalog.manifest import M, merged, read_toml
 from pqrig.errors import InputError
 from pqrig.sim.instruction import Kind
 from pqrig.sim.timing.dual_issue import DualIssue
-from pqrig.sim.timing.pipeline import Table
+from pqrig.sim.timing.pipeline import CoreData
 from pqrig.sim.timing.three_stage import ThreeStage
 
 
@@ -19,7 +20,7 @@ class CoreError(InputError):
     """A core model is missing or malformed."""
 
 
-class Core(Table):
+class CortexMCore(CoreData):
     name: str
     version: int
     """Rises whenever a change to the file or its pipeline's rules changes a count."""
@@ -44,12 +45,12 @@ class Core(Table):
 
 def load_core(
     name: str, profile: Mapping[str, Any] | None = None, roots: Sequence[Path] = ()
-) -> Core:
+) -> CortexMCore:
     """The model of the core `name`, from the first of `roots` that has one, else our own.
 
     `profile` has the shape of the core's file, and replaces the values that it names.
     """
-    return load_model(Core, name, profile, roots)
+    return load_model(CortexMCore, name, profile, roots)
 
 
 def load_model(
@@ -74,3 +75,6 @@ def _read(name: str, folders: list[Path], children: tuple[str, ...]) -> dict[str
     parent = data.pop("extends", None)
     inherited = _read(str(parent), folders, (*children, name)) if parent else {}
     return merged(inherited, data) | {"name": name}
+
+
+compat.add_former_names(__name__)

@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 
 from pydantic import NonNegativeInt
 
-from pqrig.sim.instruction import FLAGS, STORES, Branch, Instruction, Kind
-from pqrig.sim.timing.pipeline import Table
+from pqrig.sim.instruction import FLAGS, STORES, Branch, Kind, ThumbInstruction
+from pqrig.sim.timing.pipeline import CoreData
 
 _EARLY, _LATE, _LAST = 0, 1, 2
 
 
-class Timing(Table):
+class Timing(CoreData):
     latency: NonNegativeInt
     """Cycles from issue until stage 0 of another instruction can use the result."""
     unit: str | None = None
@@ -26,7 +26,7 @@ class Timing(Table):
     """If not 0, it pairs with nothing and blocks issue for this many cycles."""
 
 
-class Penalties(Table):
+class Penalties(CoreData):
     """Extra cycles. platforms/cores/cortex-m7.toml explains each."""
 
     taken_branch: NonNegativeInt
@@ -53,7 +53,7 @@ class InFlight(NamedTuple):
     """Cycles from the current one until the store buffer takes another store."""
 
 
-class DualIssue(Table):
+class DualIssue(CoreData):
     type: Literal["dual-issue"]
     cycles: dict[Kind, Timing]
     penalties: Penalties
@@ -71,7 +71,7 @@ class DualIssue(Table):
         return True
 
     def step(
-        self, state: InFlight, instruction: Instruction, address: int | None = None
+        self, state: InFlight, instruction: ThumbInstruction, address: int | None = None
     ) -> tuple[InFlight, int]:
         kind, access = instruction.kind, instruction.access
         timing = self.cycles[kind]
@@ -125,7 +125,7 @@ class DualIssue(Table):
         return _after(now, first, ready, store_blocked), now
 
     def follow(
-        self, state: InFlight, branch: Branch, target: Instruction | None, mispredicted: bool
+        self, state: InFlight, branch: Branch, target: ThumbInstruction | None, mispredicted: bool
     ) -> tuple[InFlight, int]:
         if target is None and not mispredicted:
             return state, 0
@@ -134,7 +134,7 @@ class DualIssue(Table):
         return _after(cycles, None, dict(state.ready), state.store_blocked), cycles
 
 
-def _operands_ready(ready: dict[int, int], instruction: Instruction) -> int:
+def _operands_ready(ready: dict[int, int], instruction: ThumbInstruction) -> int:
     """The first cycle in which the instruction could issue, counting from the current one."""
     kind = instruction.kind
     stage = _LAST if kind in STORES or kind is Kind.BRANCH else _LATE

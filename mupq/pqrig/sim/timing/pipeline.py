@@ -5,13 +5,14 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
-from pqrig.sim.instruction import Branch, Instruction
+from pqrig import compat
+from pqrig.sim.instruction import Branch, ThumbInstruction
 
 State = Any
 """What earlier instructions leave behind. Hashable, and free of absolute time."""
 
 
-class Table(BaseModel):
+class CoreData(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
@@ -31,21 +32,24 @@ class Pipeline(Protocol):
         """Whether the address of an aligned access can change its cost."""
 
     def step(
-        self, state: State, instruction: Instruction, address: int | None = None
+        self, state: State, instruction: ThumbInstruction, address: int | None = None
     ) -> tuple[State, int]:
         """Issues one instruction. `address` gives at least the low three bits of its data
         address; without it, the base register counts as a multiple of 8."""
 
     def follow(
-        self, state: State, branch: Branch, target: Instruction | None, mispredicted: bool
+        self, state: State, branch: Branch, target: ThumbInstruction | None, mispredicted: bool
     ) -> tuple[State, int]:
         """Resolves the branch issued last. `target` is None if it was not taken."""
 
 
-def sequence_cycles(pipeline: Pipeline, instructions: Iterable[Instruction]) -> int:
+def sequence_cycles(pipeline: Pipeline, instructions: Iterable[ThumbInstruction]) -> int:
     """The cost of straight-line code, from an idle pipeline."""
     state, total = pipeline.start, 0
     for instruction in instructions:
         state, cycles = pipeline.step(state, instruction)
         total += cycles
     return total
+
+
+compat.add_former_names(__name__)

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 from pydantic import NonNegativeInt
 
-from pqrig.sim.instruction import LOADS, STORES, Access, Branch, Instruction, Kind
-from pqrig.sim.timing.pipeline import Table
+from pqrig.sim.instruction import LOADS, STORES, Access, Branch, Kind, ThumbInstruction
+from pqrig.sim.timing.pipeline import CoreData
 
 _SLOW_FLOATS = frozenset({Kind.FLOAT, Kind.FLOAT_MULTIPLY_ADD, Kind.FLOAT_DIVIDE})
 
 
-class Penalties(Table):
+class Penalties(CoreData):
     """Extra cycles. platforms/cores/cortex-m4.toml explains each."""
 
     taken_branch: NonNegativeInt
@@ -40,7 +40,7 @@ class Previous(NamedTuple):
     """How many more straddling instructions in a row will starve the decoder; 0 if none will."""
 
 
-class ThreeStage(Table):
+class ThreeStage(CoreData):
     type: Literal["three-stage"]
     cycles: dict[Kind, NonNegativeInt]
     penalties: Penalties
@@ -58,7 +58,7 @@ class ThreeStage(Table):
         return False
 
     def step(
-        self, state: Previous, instruction: Instruction, address: int | None = None
+        self, state: Previous, instruction: ThumbInstruction, address: int | None = None
     ) -> tuple[Previous, int]:
         kind, access = instruction.kind, instruction.access
         cycles = self.cycles[kind]
@@ -119,7 +119,7 @@ class ThreeStage(Table):
         return extra
 
     def follow(
-        self, state: Previous, branch: Branch, target: Instruction | None, mispredicted: bool
+        self, state: Previous, branch: Branch, target: ThumbInstruction | None, mispredicted: bool
     ) -> tuple[Previous, int]:
         if target is None:
             return state, 0
@@ -130,6 +130,6 @@ class ThreeStage(Table):
         return Previous(), cycles
 
 
-def _straddles(instruction: Instruction) -> bool:
+def _straddles(instruction: ThumbInstruction) -> bool:
     """Whether it takes two fetches of one word."""
     return instruction.size == 4 and instruction.address % 4 == 2

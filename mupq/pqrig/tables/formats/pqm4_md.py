@@ -13,12 +13,12 @@ def _name(text: str) -> str:
 
 
 def _cell(metric: str, figures: Figures) -> str:
-    if not figures or figures[0] is None:
+    if all(each is None for each in figures):
         return ""
     if metric == "speed":
         named = zip(("AVG", "MIN", "MAX"), figures, strict=True)
         return " <br /> ".join(f"{name}: {int(f):,}" for name, f in named if f is not None)
-    return f"{figures[0]:.1f}%" if metric == "hashing" else f"{int(figures[0]):,}"
+    return f"{figures[0]:.1f}%" if metric == "hashing" else f"{int(figures[0] or 0):,}"
 
 
 def render(content: Content) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 
 from pqrig.vectors.acvp_documents import joined_tests, vector_set
-from pqrig.vectors.cases import Case, Reply, Request, Settled, Trial, expect, expect_refusal
+from pqrig.vectors.cases import Case, DriverCall, Reply, Settled, Trial, expect, expect_refusal
 from pqrig.vectors.formats import Context
 from pqrig.vectors.hashes import hash_case, is_hash
 from pqrig.vectors.signatures import scheme
@@ -50,7 +50,7 @@ def _signature_test(test: Fields) -> Case:
 
 def _key_generation(test: Fields) -> Trial:
     parts = ["seed"] if "seed" in test else ["skSeed", "skPrf", "pkSeed"]
-    request = Request("seed-keypair", (b"".join(map(test.hex, parts)),))
+    request = DriverCall("seed-keypair", (b"".join(map(test.hex, parts)),))
     return expect(request, pk=test.hex("pk"), sk=test.hex("sk"))
 
 
@@ -78,7 +78,7 @@ def _signing(test: Fields) -> Trial:
         if len(randomness := test.hex(key)) != (len(test.hex("sk")) // 4 if slh_dsa else 32):
             raise test.error(key, "has the wrong length")
     sk, seed = (b"", test.hex("seed")) if "seed" in test else (test.hex("sk"), b"")
-    request = Request("sign", (sk, *_message(test), seed, randomness))
+    request = DriverCall("sign", (sk, *_message(test), seed, randomness))
     if "signatureSha256" not in test:
         return expect(request, signature=test.hex("signature"))
     digest = test.hex("signatureSha256")
@@ -93,5 +93,5 @@ def _signing(test: Fields) -> Trial:
 
 
 def _verification(test: Fields) -> Trial:
-    request = Request("verify", (test.hex("pk"), *_message(test), test.hex("signature")))
+    request = DriverCall("verify", (test.hex("pk"), *_message(test), test.hex("signature")))
     return expect(request) if test.flag("testPassed") else expect_refusal(request)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 
-from pqrig.vectors.cases import Case, Reply, Settled, Trial, Verdict
+from pqrig.vectors.cases import Case, DriverStatus, Reply, Settled, Trial
 from pqrig.vectors.formats import Context
 from pqrig.vectors.nist_inputs import RECORDS, nist_inputs
 from pqrig.vectors.signatures import Record, record_request, scheme
@@ -36,7 +36,7 @@ def _trial(count: int, expected: bytes, header: str, separator: str) -> Trial:
     def judge(replies: Sequence[Reply]) -> str | None:
         digest = hashlib.sha256(header.encode())
         for n, ((seed, message), reply) in enumerate(zip(inputs, replies, strict=True)):
-            if reply.verdict != Verdict.DONE:
+            if reply.verdict != DriverStatus.DONE:
                 return f"record {n} was refused"
             record = Record(n, seed, message, *(reply.values[key] for key in ("pk", "sk", "sm")))
             digest.update((record.text + separator).encode())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pqrig.vectors import widths
-from pqrig.vectors.cases import Case, Request, Settled, expect
+from pqrig.vectors.cases import Case, DriverCall, Settled, expect
 from pqrig.vectors.formats import Context
 from pqrig.vectors.sources import Fields, Source
 
@@ -33,5 +33,5 @@ def read(source: Source, context: Context) -> Iterator[Case | Settled]:
             else:
                 script += b"o" + widths.counted(step.hex("fetch"))[:4]
                 output += step.hex("fetch")
-        request = Request("generate", (block, script), len(output))
+        request = DriverCall("generate", (block, script), len(output))
         yield Case(case.place, widths.permutation(width), expect(request, output=output))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pqrig.vectors import widths
-from pqrig.vectors.cases import Case, Request, Settled, expect
+from pqrig.vectors.cases import Case, DriverCall, Settled, expect
 from pqrig.vectors.formats import Context
 from pqrig.vectors.sources import Fields, Source
 
@@ -24,5 +24,5 @@ def read(source: Source, context: Context) -> Iterator[Case | Settled]:
         if (width := 8 * len(before)) not in widths.WIDTHS:
             yield Settled(fields.place, "skipped", f"pqrig has no Keccak-f[{width}]")
             continue
-        request = Request("permute", (before, 16 + 2 * (width // 200).bit_length()))
+        request = DriverCall("permute", (before, 16 + 2 * (width // 200).bit_length()))
         yield Case(fields.place, widths.permutation(width), expect(request, output=after))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pqrig.errors import InputError
 from pqrig.vectors import widths
-from pqrig.vectors.cases import Case, Request, Settled, expect
+from pqrig.vectors.cases import Case, DriverCall, Settled, expect
 from pqrig.vectors.formats import Context
 from pqrig.vectors.sources import Fields, Source
 
@@ -54,5 +54,5 @@ def _session(place: str, text: str, width: int) -> Case:
     if not {"K", "N"} <= set(given) or not output:
         raise InputError(f"{place}: the session lacks its key, its nonce or its outputs")
     fields = given["K"], given["N"], int(tags_start), int(forgets[1:2] == [True]), messages
-    trial = expect(Request("session", fields, len(messages)), output=output)
+    trial = expect(DriverCall("session", fields, len(messages)), output=output)
     return Case(place, widths.cipher(width), trial)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pqrig.errors import InputError
 from pqrig.vectors import widths
-from pqrig.vectors.cases import Case, Request, Settled, expect
+from pqrig.vectors.cases import Case, DriverCall, Settled, expect
 from pqrig.vectors.formats import Context
 from pqrig.vectors.hashes import Sponge, hash_case
 from pqrig.vectors.sources import Source
@@ -43,6 +43,6 @@ def _plain_keccak(
     if rate + capacity not in widths.WIDTHS or rate % 8 or not rate or not capacity:
         return Settled(name, "skipped", f"pqrig has no Keccak[r={rate}, c={capacity}]")
     if rate + capacity < 1600:
-        request = Request("sponge", (rate // 8, message, len(output)), len(output))
+        request = DriverCall("sponge", (rate // 8, message, len(output)), len(output))
         return Case(name, widths.permutation(rate + capacity), expect(request, output=output))
     return Sponge(rate // 8, 0x01).case(name, message, output)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pqrig.errors import InputError
-from pqrig.vectors.cases import Case, Request, Settled, Trial, both, expect
+from pqrig.vectors.cases import Case, DriverCall, Settled, Trial, both, expect
 from pqrig.vectors.formats import Context
 from pqrig.vectors.signatures import scheme
 from pqrig.vectors.sources import Fields, Source
@@ -46,7 +46,7 @@ def _botans(test: Fields) -> Case | Settled:
     subject = scheme("xmss-" + test.text("Params").lower().removeprefix("xmss-"))
     if "SecretSeed" in test:
         seed = b"".join(map(test.hex, ("SecretSeed", "SecretPrf", "PublicSeed")))
-        request = Request("seed-keypair", (seed,))
+        request = DriverCall("seed-keypair", (seed,))
         return Case(test.place, subject, expect(request, pk=test.hex("PublicKey")))
     message, signature = test.hex("Msg"), test.hex("Signature")
     if "PrivateKey" not in test:
@@ -62,8 +62,8 @@ def _botans(test: Fields) -> Case | Settled:
 
 
 def _verification(pk: bytes, message: bytes, signature: bytes) -> Trial:
-    return expect(Request("open", (pk, signature + message), len(message)), msg=message)
+    return expect(DriverCall("open", (pk, signature + message), len(message)), msg=message)
 
 
 def _signing(seed: bytes, index: int, message: bytes, **expected: bytes) -> Trial:
-    return expect(Request("sign-at", (seed, index, message), len(message)), **expected)
+    return expect(DriverCall("sign-at", (seed, index, message), len(message)), **expected)

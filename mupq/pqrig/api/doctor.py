@@ -1,0 +1,63 @@
+"""What a benchmark on each platform needs, and how to mend what is missing."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from pqrig.api.workspace import Workspace
+from pqrig.build.toolchain import find_toolchain
+from pqrig.errors import PqrigError
+from pqrig.run.counter import counter_fault
+from pqrig.targets.base import Finding
+
+_LOW_DISK_MIB = 200
+
+
+def examine(workspace: Workspace) -> list[tuple[str, Finding]]:
+    """Each finding, after the platform that it is about, if any."""
+    names = workspace.request.platforms
+    for name in names:
+        workspace.catalog.platform(name)
+    findings = [("", each) for each in _general(workspace)]
+    return findings + [(name, each) for name in names for each in _platform(workspace, name)]
+
+
+def _folder(subject: str, option: str, path: Path) -> Finding:
+    existing = next(each for each in (path, *path.parents) if each.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+        return Finding(
+            subject, "error", f"cannot write in {existing}. Choose another with {option}."
+        )
+    free = shutil.disk_usage(existing).free >> 20
+    if free < _LOW_DISK_MIB:
+        return Finding(subject, "warning", f"{path} has only {free} MiB free. Make room.")
+    return Finding(subject, "ok", str(path))
+
+
+def _platform(workspace: Workspace, name: str) -> Iterator[Finding]:
+    settings = workspace.request.only_build().settings
+    try:
+        target = workspace.connect(name)
+        yield from target.examine()
+        yield Finding("compiler", "ok", find_toolchain(target.machine, settings).version)
+        counters = target.machine.counters
+        faults = {c: counter_fault(target, c, settings, workspace.request.build) for c in counters}
+    except (PqrigError, OSError) as error:
+        yield Finding("setup", "error", str(error))
+        return
+    severity = "error" if all(faults.values()) else "warning"
+    for counter, fault in faults.items():
+        works = f"{counters[counter].origin}, in {counters[counter].unit}"
+        yield Finding(f"counter {counter}", severity if fault else "ok", fault or works)
+
+
+def _general(workspace: Workspace) -> Iterator[Finding]:
+    make = shutil.which("make")
+    yield Finding("make", "ok" if make else "error", make or "missing (Debian: apt install make)")
+    yield _folder("build folder", "--build", workspace.request.build)
+    yield _folder("results folder", "--results", workspace.request.results)
+    if count := len(workspace.catalog.problems):
+        yield Finding("manifests", "error", f"{count} cannot be used; see above")
+    else:
+        yield Finding("manifests", "ok", f"{len(workspace.catalog.schemes)} schemes")

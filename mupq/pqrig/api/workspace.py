@@ -1,0 +1,57 @@
+"""A request's catalog and targets, and the bad input that was found on the way."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from pqrig.catalog import load_catalog
+from pqrig.errors import InputError
+from pqrig.plan.jobs import Job
+from pqrig.plan.selection import matches
+from pqrig.request import Access, Request
+from pqrig.targets import connect
+from pqrig.targets.base import Target, TargetOptions
+
+log = logging.getLogger(__name__)
+
+
+class Problems(list[str]):
+    """Bad input that leaves other work possible. It raises unless the request says to go on."""
+
+    def __init__(self, request: Request) -> None:
+        self.keep_going = request.keep_going
+
+    def report(self, problems: Iterable[str]) -> None:
+        if (new := [each for each in problems if each not in self]) and not self.keep_going:
+            raise InputError("\n".join(new))
+        for problem in new:
+            self.append(problem)
+            log.error(f"error: {problem}")
+
+
+class Workspace:
+    def __init__(self, request: Request, alias: str | None = None) -> None:
+        """`alias` renames the request's one platform."""
+        self.request, self.alias = request, alias
+        self.catalog = load_catalog(request.root)
+        self.problems = Problems(request)
+        self.problems.report(self.catalog.problems)
+
+    def connect(self, name: str) -> Target:
+        request = self.request
+        access = {key: getattr(request, key) for key in Access.model_fields}
+        options = TargetOptions(**access, roots=[str(root) for root in request.root])
+        target = connect(replace(self.catalog.platform(name), name=self.alias or name), options)
+        features = target.machine.features
+        hidden = {f for f in features if any(matches(f, each) for each in request.without)}
+        target.machine = replace(target.machine, features=features - hidden)
+        return target
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        found = map(self.connect, self.request.platforms)
+        return {target.machine.platform.name: target for target in found}
+
+    def target(self, job: Job) -> Target:
+        return self.targets[job.machine.platform.name]

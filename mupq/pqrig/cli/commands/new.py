@@ -1,0 +1,40 @@
+"""Start an implementation, a backend or a board."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from pqrig import options, scaffold
+from pqrig.catalog import TREE, load_catalog
+from pqrig.cli.console import say
+from pqrig.errors import InputError
+
+
+@click.command("new")
+@click.argument("kind", type=click.Choice(["implementation", "backend", "board"]))
+@click.argument("name")
+@click.option("--like", metavar="NAME", help="The implementation or board to start from.")
+@click.option("--root", type=options.FOLDER, default=".", help="The tree to add to.  [default: .]")
+def command(kind: str, name: str, like: str | None, root: str) -> None:
+    """Writes one new folder that works as it is, and prints its path.
+
+    \b
+    pqrig new implementation ml-dsa-44/mine   replaces files of a family
+    pqrig new implementation my-scheme/ref    a plain folder for a new scheme
+    pqrig new backend keccak/mine
+    pqrig new board my-board --like nucleo-l4r5zi
+    """
+    tree = Path(root)
+    catalog = load_catalog([tree] if tree.is_dir() else [])
+    if kind == "implementation":
+        made = scaffold.implementation(catalog, name, like)
+    elif kind == "board":
+        made = scaffold.board(catalog, name, like or "stm32f4discovery")
+    elif like:
+        raise InputError("a backend starts as the portable one; --like is not for it")
+    else:
+        made = scaffold.backend(catalog, name)
+    click.echo(made.write(tree))
+    where = "" if tree == TREE else f" --root {shlex.quote(root)}"
+    say("\n  ".join(["Next:", *(each + where for each in made.next_commands)]))
