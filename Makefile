@@ -30,6 +30,7 @@ lint: setup-test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check --quiet .
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-cache
 	@echo clang-format --dry-run --Werror
 	@.venv/bin/clang-format --dry-run --Werror $(C_FILES)
 

@@ -58,6 +58,16 @@ def start(command: Sequence[str], **options: Any) -> "subprocess.Popen[Any]":
     return process
 
 
+def adopt(group: int) -> None:
+    """For a process group that a library has started. Call `release` to end it."""
+    _tell("add", group)
+
+
+def release(group: int) -> None:
+    kill_group(group)
+    _tell("drop", group)
+
+
 def end(process: "subprocess.Popen[Any]") -> int:
     """Kills the child if it still runs, and whatever it has started. Returns its status."""
     with contextlib.suppress(BrokenPipeError), process:

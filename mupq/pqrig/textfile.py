@@ -1,8 +1,8 @@
 """Reads a text file however an editor or a spreadsheet has saved it."""
 
-import codecs
 import contextlib
 import io
+import json
 import os
 import threading
 from collections.abc import Iterator
@@ -32,59 +32,37 @@ def read_at_most(file: io.BufferedIOBase, limit_mib: int) -> bytes:
 
 
 def decode_text(data: bytes, path: Path) -> str:
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not text. Save it as UTF-8.")
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not text. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path, limit_mib: int, first_bytes: int | None = None) -> Iterator[str]:
-    """The lines of `read_text`, without holding a large file in memory. With `first_bytes`, only
-    those of that much of a file in UTF-8."""
-    if first_bytes is not None:
-        with path.open("rb") as raw:
-            for line in raw:
-                if (first_bytes := first_bytes - len(line)) < 0:
-                    break
-                yield line.decode(errors="replace")
-        return
+    """The lines of `read_text`, or of its `first_bytes`, without holding a large file in memory.
+    UTF-16 cannot be cut at a line's end, and is held."""
     size = path.stat().st_size if path.is_file() else 0
-    if size <= _MIB_IN_MEMORY << 20:
+    if first_bytes is None and (size <= _MIB_IN_MEMORY << 20 or _is_wide(path)):
         yield from io.StringIO(read_text(path, min(limit_mib, 256)))
         return
     _check_size(path, size, limit_mib)
+    left = size if first_bytes is None else first_bytes
     with path.open("rb") as file:
-        start = file.read(4)
-    encoding = next((each for each in _encodings(start) if _decodes(path, each)), None)
-    if encoding is None:
-        raise InputError(f"{path} is not text. Save it as UTF-8.")
-    with path.open(encoding=encoding) as lines:
-        yield from lines
+        while piece := (file.read(1 << 18) + file.readline())[:left]:
+            left -= len(piece)
+            yield from io.StringIO(decode_text(piece, path))
 
 
-def _decodes(path: Path, encoding: str) -> bool:
-    with path.open(encoding=encoding, newline="") as file:
-        try:
-            return not any("\0" in piece for piece in iter(lambda: file.read(1 << 20), ""))
-        except UnicodeDecodeError:
-            return False
+def _is_wide(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"\0" in file.read(256)
 
 
 def _check_size(path: Path, size: int, limit_mib: int) -> None:
     if size > limit_mib << 20:
         raise InputError(f"{path} is over the limit of {limit_mib} MiB for such a file")
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return ("utf-8-sig", "cp1252")
 
 
 def replace_file(path: Path, data: bytes) -> None:

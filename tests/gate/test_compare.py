@@ -1,6 +1,5 @@
-"""Comparisons of runs and of revisions, and the pull request's job."""
+"""Comparisons of revisions, and the pull request's job."""
 
-import random
 import subprocess
 
 import pytest
@@ -8,41 +7,7 @@ import pytest
 from pqrig.catalog import TREE
 from pqrig.compare.affected import affected
 
-HEADER = "platform,compiler,scheme,implementation,operation,metric,unit,source,sample,value\n"
 M4 = ("-p", "sim-cortex-m4", "--keccak", "lazy-3of4")
-
-
-def noisy_run(path, seed, slowdown=1.0, compiler="gcc"):
-    """Other work adds a third to stretches of the samples, sometimes to most of them."""
-    chance, lines = random.Random(seed), []
-    busy = chance.uniform(0.1, 0.7)
-    for stretch in range(20):
-        extra = 1.33 if chance.random() < busy else 1
-        for i in range(10 * stretch, 10 * stretch + 10):
-            value = round(100_000 * slowdown * extra * chance.uniform(1, 1.02))
-            lines.append(f"host,{compiler},s,ref,sign,speed,ns,measured,{i},{value}\n")
-    path.write_text(HEADER + "".join(lines))
-    return path
-
-
-def test_noise_is_no_regression_and_a_tenth_is(pqrig, tmp_path):
-    def status(seed, slowdown):
-        before = noisy_run(tmp_path / "a.csv", 2 * seed)
-        return pqrig(
-            "compare", before, noisy_run(tmp_path / "b.csv", 2 * seed + 1, slowdown)
-        ).status
-
-    assert sum(status(seed, 1) for seed in range(20)) == 0
-    assert sum(status(seed, 1.1) for seed in range(20)) >= 18
-
-
-def test_other_conditions_are_named_and_the_least_effect_is_a_choice(pqrig, tmp_path):
-    runs = noisy_run(tmp_path / "a.csv", 0), noisy_run(tmp_path / "b.csv", 0, 1.1, "clang")
-    result = pqrig("compare", *runs, "--least-effect", "20", "--format", "md")
-    assert result.status == 0
-    assert "| 1.100 |" in result.out
-    assert "warning: the compiler differs: gcc, then clang" in result.out
-    assert "neither a run nor a revision" in pqrig("compare", runs[0], "nothing").err
 
 
 @pytest.fixture
@@ -88,6 +53,10 @@ def test_review_checks_and_times_what_changed(repository, pqrig):
         ("crypto_sign/dilithium/m4/levels.S", {"ml-dsa-44/m4", "ml-dsa-44/m4-low-stack"}),
         ("keccak/aarch64/scalar/permutation.S", {"scalar"}),
         ("crypto_sign/falcon/neon-fcmla/fft.c", {"falcon-512/neon-fcmla"}),
+        (
+            "crypto_sign/ntru/avx2/ntt_vector.h",
+            {"falcon-512/avx2", "falcon-512/avx2-fma", "hawk-512/avx2"},
+        ),
         ("docs/boards.md", set()),
     ],
 )

@@ -1,6 +1,10 @@
 """Scaffolds work at once, and never overwrite."""
 
+import re
+
 import pytest
+
+import pqrig as library
 
 
 @pytest.mark.parametrize("label", ["ml-dsa-44/mine", "falcon-512/mine"])
@@ -42,3 +46,17 @@ def test_a_bad_name_writes_nothing(tree, arguments, words):
     result = tree.command("new", *arguments)
     assert (result.status, list(tree.root.iterdir())) == (2, [])
     assert words in result.err
+
+
+def test_a_new_kem_passes_the_gate_and_is_a_kind_like_any_other(tree, tmp_path):
+    assert tree.command("new", "implementation", "mine/ref", "--kind", "kem").status == 0
+    checked = tree.command("check", "mine", "--keccak", "portable")
+    assert checked.status == 0, checked.out
+    run = library.bench("mine", root=tree.root, iterations=3, keccak="portable", nohashing=True)
+    assert re.search(r"Size\n.* ciphertext \[bytes\]", run.table())
+    (axes,) = run.plot("size").axes
+    assert (axes.get_xlabel(), axes.get_ylabel()[:6]) == (
+        "public key and ciphertext [bytes]",
+        "decaps",
+    )
+    assert axes.lines[0].get_xdata()[0] == 544 + 640

@@ -105,11 +105,13 @@ def test_sha256_chains_blocks_and_leaves_them_unchanged(kernel, name):
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
-def test_the_papers_variants_are_within_two_percent_of_its_cycles_in_its_ram(kernel, name):
+def test_the_papers_variants_take_about_its_cycles_and_no_more_than_its_ram(kernel, name):
+    """Up to 2% more. Our schedules may take 3.5% fewer, and on the dual-issue M7 10%."""
     *cycles, ram = PUBLISHED[name]
     for core, published in zip(CORES, cycles, strict=True):
         outcome = kernel(f"keccak/armv7m/{name}", core)(bytes(200))
-        assert outcome.cycles <= 1.02 * published, core
+        least = 0.90 if core == "cortex-m7" else 0.965
+        assert least <= outcome.cycles / published <= 1.02, core
         assert 200 + outcome.stack <= ram
 
 

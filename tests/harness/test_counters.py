@@ -1,6 +1,13 @@
 """perf_events, through a software event, and through system calls that answer as a PMU's would."""
 
+import os
+from pathlib import Path
+
 import pytest
+
+from figures.test_processes import descendants, linux_only
+from pqrig.targets import local
+from pqrig.targets.processor import Processor
 
 PLATFORM = """extends = "host/platform.toml"
 hal = ["hal/posix.c", "hal/posix_counter.c", "kernel.c"]
@@ -95,3 +102,22 @@ def test_the_doctor_says_how_to_mend_a_denied_counter(tree):
     assert result.status == 0
     assert "sysctl kernel.perf_event_paranoid=2" in result.out
     assert "ok      pmu counter clock" in result.out
+
+
+@linux_only
+def test_the_clock_is_read_under_load_and_a_hypervisors_cycles_say_so(tree, monkeypatch):
+    def survey():
+        commands = (Path(f"/proc/{pid}/cmdline").read_bytes() for pid in descendants(os.getpid()))
+        khz = "2400000" if any(b"while :" in each for each in commands) else "600000"
+        files = {"scaling_cur_freq": khz, "scaling_governor": "ondemand"}
+        folder = f"/sys/devices/system/cpu/cpu{max(os.sched_getaffinity(0))}/cpufreq"
+        system = f"Linux 6 {os.uname().machine}"
+        return Processor(
+            system, "flags : hypervisor", {f"{folder}/{k}": v for k, v in files.items()}
+        )
+
+    monkeypatch.setattr(local, "_survey", survey)
+    pmu(tree)
+    result = tree.bench("toy", "-p", "pmu")
+    assert tree.record()["platforms"]["pmu"]["clock_mhz"] == "2400"
+    assert "under a hypervisor or an emulator" in result.out

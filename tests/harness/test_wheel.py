@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 
+from api.test_docs import blocks
 from pqrig.catalog import TREE
 
 
@@ -29,4 +30,6 @@ def test_a_wheel_installed_elsewhere_runs_a_benchmark(tmp_path):
     (record,) = work.glob("results/local/*/run.json")
     assert str(site / "pqrig/tree") in record.read_text()
     assert list(work.glob("results/local/*/summary.csv"))
+    example = next(text for language, text in blocks("docs/api.md") if language == "python")
+    run(sys.executable, "-SBc", example, cwd=work, env=environment)
     assert set(site.rglob("*")) == installed

@@ -1,6 +1,7 @@
 """Runs across virtual boards, in one process and on a real Dask cluster on loopback."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -11,8 +12,11 @@ import pytest
 
 from boards.conftest import openocd
 from devices.phone import free_port
+from figures.test_processes import FOREVER, linux_only, spinning, until
 from harness.conftest import tree
-from pqrig import locks
+from pqrig import InputError, Request, locks
+from pqrig.api import station
+from pqrig.api.runner import RunSpec
 from pqrig.lab.sites import Here
 from pqrig.targets.serial_port import open_port, read_report
 from virtual_board import PLATFORM, VirtualBoard
@@ -55,7 +59,7 @@ def assert_each_job_once(tree, platforms):
 
 @pytest.fixture
 def cluster(tmp_path, build_root):
-    """Returns the scheduler's address, and a way to start a worker."""
+    """Returns the scheduler's address, a way to start a worker, and the scheduler's process."""
     port, processes = free_port(), []
     shared = {"PQRIG_BUILD": str(build_root)}
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -70,8 +74,7 @@ def cluster(tmp_path, build_root):
         return start("worker", address, "--no-nanny", "--nthreads", "3", "--resources", resources)
 
     address = f"tcp://127.0.0.1:{port}"
-    start("scheduler", "--port", str(port))
-    yield address, worker
+    yield address, worker, start("scheduler", "--port", str(port))
     for process in processes:
         process.kill()
         process.wait()
@@ -80,7 +83,7 @@ def cluster(tmp_path, build_root):
 def test_a_lost_board_and_a_killed_worker_lose_no_job(tree, boards, cluster):
     from distributed import Client
 
-    address, worker = cluster
+    address, worker, _ = cluster
     _, doomed = worker("a=1 b=1"), worker("c=1")
     with Client(address, timeout=60) as client:
         client.wait_for_workers(2, timeout=60)
@@ -141,3 +144,34 @@ def test_a_bad_lab_file_is_explained(pqrig, tmp_path, text, words):
     result = pqrig("bench", "--lab", "lab.toml")
     assert result.status == 2
     assert words in result.err
+
+
+def started(address, worker):
+    from distributed import Client
+
+    process = worker("a=1")
+    with Client(address, timeout=60) as client:
+        client.wait_for_workers(1, timeout=60)
+    return process
+
+
+@linux_only
+def test_an_interrupt_ends_the_job_on_its_worker_and_a_lost_scheduler_is_explained(tree, cluster):
+    address, worker, scheduler = cluster
+    serving = started(address, worker)
+    tree.toy(hooks=FOREVER)
+    asked = "toy", "-p", "qemu-aarch64", "--keccak", "portable", "--scheduler", address
+    interruptible = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    for end, words in ((None, "interrupted"), (scheduler.kill, "error: lost the scheduler")):
+        with tree.start_bench(*asked, preexec_fn=interruptible) as process:
+            until(lambda: spinning(serving.pid))
+            end() if end else process.send_signal(signal.SIGINT)
+            _, err = process.communicate()
+        assert (words in err, "Traceback" in err) == (True, False), err
+        until(lambda: not spinning(serving.pid))
+
+
+def test_a_worker_with_other_code_is_refused(tree):
+    request = Request.of(select="toy", platform="sim-cortex-m4")
+    with pytest.raises(InputError, match="differs from this one"):
+        station.job_list(station.Errand(RunSpec("bench", request), "another", ""), roots=[])

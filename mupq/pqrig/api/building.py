@@ -12,7 +12,7 @@ from pqrig.api.planning import plan
 from pqrig.api.workspace import Workspace
 from pqrig.build import build
 from pqrig.build.make import Step
-from pqrig.build.programs import Parameters, harness_program
+from pqrig.build.programs import Parameters, lean_program
 from pqrig.build.recipes import library
 from pqrig.errors import InputError, JobFailure
 from pqrig.run.measure import METRICS, Procedure, Task
@@ -23,7 +23,7 @@ _STATE = "Store the updated key before you release the signature, and never sign
 
 class _AllPrograms(Task):
     def _steps(self) -> dict[str, Step]:
-        self.programs["testvectors"] = harness_program("testvectors", self.job.kind)
+        self.programs["testvectors"] = lean_program("testvectors", self.job.kind)
         self.parameters["testvectors"], self.identity_steps = Parameters(), []
         return {n: self.recipes.image(p, self.parameters[n]) for n, p in self.programs.items()}
 

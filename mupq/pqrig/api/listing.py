@@ -40,7 +40,7 @@ def _files(job: Job) -> Lines:
     yield "file", "of", "in place of"
     suffixes = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
     offered = [
-        p for each in code.include for p in sorted(each.glob("[!.]*")) if p.suffix in suffixes
+        p for each in code.folders for p in sorted(each.glob("[!.]*")) if p.suffix in suffixes
     ]
     headers = {path.name: path for path in reversed(offered) if path.suffix in HEADER_SUFFIXES}
     taken = [*code.sources, *(path for path in offered if headers.get(path.name) == path)]

@@ -13,13 +13,14 @@ from pqrig.api.runner import JobList, LocalRunner, RunSpec
 from pqrig.catalog import TREE
 from pqrig.digests import digest, folder_digest
 from pqrig.errors import InputError, JobFailure, PqrigError
+from pqrig.kinds import SCHEME_KINDS
 from pqrig.lab.sites import PackedRoot, stopping_when_abandoned
 from pqrig.request import Request
 from pqrig.results.summary import Finished
 
 Roots = Sequence[PackedRoot] | None  # None where the station is on this computer
 _MOST_RUNNERS = 256
-_TREE_FOLDERS = ("mupq/programs", "common", "crypto_sign", "crypto_kem", "keccak", "platforms")
+_TREE_FOLDERS = ("mupq/programs", "mupq/pqm4", "common", *SCHEME_KINDS, "keccak", "platforms")
 _PACKAGES = ("build", "catalog", "plan", "run", "sim", "targets")
 _runners: dict[str, LocalRunner] = {}
 _planning = threading.Lock()

@@ -15,10 +15,11 @@ from pqrig.digests import digest
 
 def overlay(code: Implementation, build_folder: Path) -> Path | None:
     """The folder with a link to each source and header. None if no header replaces another."""
-    files = [file for folder in code.include for file in sorted(folder.glob("[!.]*"))]
+    files = [file for folder in code.folders for file in sorted(folder.glob("[!.]*"))]
     headers = [file for file in files if file.suffix in HEADER_SUFFIXES]
     winners = {file.name: file for file in reversed(headers)}
-    if not any(file.parent == code.include[-1] and winners[file.name] != file for file in headers):
+    roots = code.include[-1], code.shared
+    if not any(file.parent in roots and winners[file.name] != file for file in headers):
         return None
     winners |= {source.name: source for source in code.sources}
     folder = build_folder / "overlays" / digest(winners)

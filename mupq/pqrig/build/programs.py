@@ -61,7 +61,9 @@ def lean_program(name: str, kind: str) -> Program:
 
 
 def random_source(name: str) -> Path:
-    return TREE / "common" / "random" / f"{name}.c"
+    """One that needs a hash lies with pqm4's interfaces, above the hash libraries."""
+    path = TREE / "common" / "random" / f"{name}.c"
+    return path if path.exists() else TREE / "mupq" / "pqm4" / path.name
 
 
 COUNTER_PROBE = Program("counter", support=(PROGRAMS / "counter.c", PROGRAMS / "stopwatch.c"))

@@ -20,8 +20,10 @@ from pqrig.catalog.backends import HASH_FOLDERS, Backend
 from pqrig.catalog.manifest import HASHES, Hash, sources_in
 from pqrig.plan.jobs import BackendPair, BuildSettings, Job, Machine
 
-_LAYERS = TREE / "common" / "pqm4"
-LIBRARY_FOLDERS = (*(TREE / folder for folder in ("common", *HASH_FOLDERS)), _LAYERS)
+_LAYERS = TREE / "mupq" / "pqm4"
+# Their files, outside any subfolder, serve every scheme.
+_COMMON = ("common", "crypto_sign")
+LIBRARY_FOLDERS = (*(TREE / folder for folder in (*_COMMON, *HASH_FOLDERS)), _LAYERS)
 _WARNINGS = ("-Wall", "-Wextra", "-Wno-psabi")
 _NEEDS: Mapping[str, set[Hash]] = {"prehash.c": {"keccak", "sha256", "sha512"}}
 # Those that heap.c stands in front of.
@@ -260,7 +262,8 @@ class JobRecipes(PlatformRecipes):
         """pqrig's hash libraries, less what a backend displaces, and the backends: of every hash,
         or `only` of some."""
         wanted = set(HASHES if only is None else only)
-        common = [s for s in sources_in(TREE / "common") if wanted >= _NEEDS.get(s.name, set())]
+        common = [source for folder in _COMMON for source in sources_in(TREE / folder)]
+        common = [source for source in common if wanted >= _NEEDS.get(source.name, set())]
         objects = list(self._library_objects(common, wanted, profile))
         for folder, hashes in HASH_FOLDERS.items():
             if wanted.intersection(hashes):

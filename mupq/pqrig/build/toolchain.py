@@ -12,21 +12,10 @@ from pqrig import children
 from pqrig.build import compiler_driver
 from pqrig.digests import digest, file_digest
 from pqrig.errors import PqrigError
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import BuildSettings, Machine
 
 OPTIMISATION = {"speed": "-O3", "size": "-Os", "debug": "-O0"}
-
-# Features go by the names in /proc/cpuinfo. These are the ones that compilers spell otherwise.
-_X86_FLAGS = {
-    "abm": "lzcnt",
-    "bmi1": "bmi",
-    "pclmulqdq": "pclmul",
-    "pni": "sse3",
-    "sha_ni": "sha",
-    "sse4_1": "sse4.1",
-    "sse4_2": "sse4.2",
-}
-_AARCH64_EXTENSIONS = {"aes": "aes", "sha2": "sha2", "sha3": "sha3", "sha512": "sha3"}
 
 
 @dataclass(frozen=True)
@@ -99,18 +88,7 @@ def _examine(
 
 def feature_flags(arch: str, features: Collection[str]) -> list[str]:
     """Turns on these features and no others. Elsewhere the platform's own flags name the core."""
-    if arch == "x86_64":
-        names = sorted(set(features) - {"fp64"})
-        return [f"-m{_X86_FLAGS.get(name, name.replace('_', ''))}" for name in names]
-    if arch == "aarch64":
-        extensions = sorted({_AARCH64_EXTENSIONS[f] for f in features if f in _AARCH64_EXTENSIONS})
-        base = "armv8.2-a" if "sha3" in extensions else "armv8-a"
-        base = "armv8.3-a" if "fcma" in features else base
-        architecture = "+".join([base, *extensions])
-        return [] if architecture == "armv8-a" else [f"-march={architecture}"]
-    if arch == "armv7a" and "neon" in features:
-        return ["-mfpu=neon"]
-    return []
+    return INSTRUCTION_SETS[arch].feature_flags(features) if arch in INSTRUCTION_SETS else []
 
 
 def define_flags(defines: Mapping[str, object]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from pqrig import compat
 from pqrig.catalog.manifest import (
     Arch,
     Defines,
@@ -75,6 +76,7 @@ class FamilyManifest(Manifest):
     prefixes: list[str] = Field(default_factory=list)
     starter: str | None = None  # the file that `pqrig new` copies
     borrows: list[str] = Field(default_factory=list)
+    shares: str | None = None  # a folder of the family's shape, whose files other families use too
     stateful: bool = False
     answers: AnswerSource = "own"
     reproduces_records: bool = True
@@ -125,20 +127,36 @@ class Family:
         given = validate(ImplementationManifest, read_toml(path), path)
         yield from self._implement(path.parent.name, given, path)
 
+    @property
+    def _shared(self) -> Path | None:
+        name, path = self.manifest.shares, self.folder / "family.toml"
+        return locate(name, [self.folder], path, "shares").resolve() if name else None
+
+    def _borrowed(self, name: str, path: Path) -> list[Path]:
+        found = compat.places_now((self.folder / name).resolve())
+        return found or [locate(name, [self.folder], path, "borrows").resolve()]
+
     def _implement(
         self, name: str, given: ImplementationManifest, path: Path
     ) -> Iterator[Implementation]:
-        """Of the sources with one name it takes its own, else the first in `uses`."""
-        used = [locate(name, [self.folder], path, "uses") for name in given.uses]
-        folders = tuple(dict.fromkeys([path.parent, *used, self.folder]))
+        """Of the files with one name it takes the first: its own, then those of `uses`, the
+        family's, those that it borrows, and those that the family shares."""
+        shared = self._shared
+        homes = [self.folder, *filter(None, [shared])]
+        for used in given.uses:
+            locate(used, homes, path, "uses")
+        own = [path.parent.name] * (path.parent.parent == self.folder)
+        named = (home / each for each in (*own, *given.uses) for home in homes)
+        folders = tuple(dict.fromkeys([path.parent, *filter(Path.exists, named), self.folder]))
         if path.parent != self.folder:
-            require_no_misspelt_code(path.parent, folders[1:])
-        replaced = {locate(file, [self.folder], path, "replaces") for file in given.replaces}
-        named = {s.name: s for folder in reversed(folders) for s in sources_in(folder)}
+            require_no_misspelt_code(path.parent, [*folders[1:], *homes[1:]])
+        replaced = {locate(file, homes, path, "replaces") for file in given.replaces}
         names = (*given.borrows, *self.manifest.borrows)
-        borrowed = [locate(name, [self.folder], path, "borrows").resolve() for name in names]
-        named = {s.name: s for s in reversed(borrowed) if s.is_file()} | named
-        sources = tuple(s for s in named.values() if s not in replaced)
+        borrowed = [*(each for name in names for each in self._borrowed(name, path)), *homes[1:]]
+        offered = [source for folder in folders for source in sources_in(folder)]
+        offered += [*filter(Path.is_file, borrowed), *(sources_in(shared) if shared else ())]
+        first = {source.name: source for source in reversed(offered)}
+        sources = tuple(sorted(set(first.values()) - replaced, key=lambda source: source.name))
         covered = [s for s in self.sets if _matches(s.scheme.name, given.schemes)]
         if not covered:
             raise bad_key(path, "schemes", "matches no scheme of the family")
@@ -165,6 +183,7 @@ class Family:
                 warning=given.warning,
                 reproduces_records=self.manifest.reproduces_records,
                 expands_keys=self.manifest.expands_keys,
+                shared=shared,
             )
 
 

@@ -3,16 +3,20 @@
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
 
 from pqrig.errors import InputError
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.textfile import read_text
 
 Hash = Literal["keccak", "sha256", "sha512", "haraka"]
 HASHES: tuple[Hash, ...] = get_args(Hash)
-Arch = Literal["any", "x86_64", "aarch64", "armv7m", "armv7a"]
+if TYPE_CHECKING:
+    Arch = str
+else:
+    Arch = Literal[("any", *INSTRUCTION_SETS)]
 Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]

@@ -27,7 +27,7 @@ _SIGNS: Mapping[Hash, tuple[str, tuple[bytes, ...]]] = {
     "haraka": (r"haraka\.h", (b"",)),
 }
 _BATCHED = r".*_batch\.h|fips202x\d\.h|haraka\.h"
-# The sources in common/pqm4 that stand behind each of its headers.
+# The sources in mupq/pqm4 that stand behind each of its headers.
 _LAYERS: Mapping[str, tuple[str, ...]] = {
     "aes.h": ("aes.c",),
     "aes-publicinputs.h": ("aes-publicinputs.c",),

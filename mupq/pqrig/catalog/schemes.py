@@ -63,8 +63,17 @@ class Implementation:
     reproduces_records: bool = True
     expands_keys: bool = False  # True if it has the expanded-key calls of sign_api.h
     root: Path | None = None  # of a plain folder
-    layers: tuple[str, ...] = ()  # the sources in common/pqm4 that a plain folder calls
+    layers: tuple[str, ...] = ()  # the sources in mupq/pqm4 that a plain folder calls
     own_hashes: bool = False  # True if a plain folder holds a Keccak or SHA-2 of its own
+    shared: Path | None = None  # the folder that its family shares with others; it is borrowed last
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """Those whose files stand in for each other. Of several with one name, the first counts."""
+        shared = (
+            each for each in self.borrowed if self.shared and each.is_relative_to(self.shared)
+        )
+        return *self.include, *shared
 
     @property
     def label(self) -> str:

@@ -2,7 +2,7 @@
 fills the callee-saved registers before it and keeps what they hold afterwards."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pqrig.build import build
 from pqrig.build.make import digest
@@ -12,49 +12,8 @@ from pqrig.catalog import PROGRAMS
 from pqrig.check.objects import read_symbols
 from pqrig.check.subject import Candidate
 from pqrig.errors import JobSkipped
+from pqrig.instruction_sets import INSTRUCTION_SETS, Convention
 from pqrig.plan.jobs import Job
-
-
-@dataclass(frozen=True)
-class _Abi:
-    """Templates. A wrapper leaves the stack and the arguments alone, and has one spare register."""
-
-    word: int
-    saved: Sequence[str]
-    point: str  # the spare register at {area}
-    store: str
-    load: str
-    call: str  # {function}, with the way back kept in {area}
-
-
-_ARM = _Abi(
-    4,
-    [f"r{n}" for n in range(4, 12)],
-    "movw ip, #:lower16:{area}\nmovt ip, #:upper16:{area}",
-    "{v}str {register}, [ip, #{offset}]",
-    "{v}ldr {register}, [ip, #{offset}]",
-    "{point}\nstr lr, [ip]\nbl {function}\n{point}\nldr lr, [ip]",
-)
-_ABIS = {
-    "x86_64": _Abi(
-        8,
-        ["rbx", "rbp", "r12", "r13", "r14", "r15"],
-        "lea {area}(%rip), %r11",
-        "mov %{register}, {offset}(%r11)",
-        "mov {offset}(%r11), %{register}",
-        "popq {area}(%rip)\ncall {function}\npushq {area}(%rip)",
-    ),
-    "aarch64": _Abi(
-        8,
-        [*(f"x{n}" for n in range(19, 30)), *(f"d{n}" for n in range(8, 16))],
-        "adrp x16, {area}\nadd x16, x16, :lo12:{area}",
-        "str {register}, [x16, #{offset}]",
-        "ldr {register}, [x16, #{offset}]",
-        "{point}\nstr x30, [x16]\nbl {function}\n{point}\nldr x30, [x16]",
-    ),
-    "armv7m": _ARM,
-    "armv7a": _ARM,
-}
 
 
 def convention(subject: Candidate) -> str:
@@ -87,10 +46,10 @@ def _called_from_c(subject: Candidate, job: Job) -> set[str]:
 
 def _run_wrapped(subject: Candidate, job: Job, functions: Sequence[str]) -> None:
     machine = job.machine
-    abi = _ABIS[machine.arch]
-    if abi is _ARM and machine.features & {"fpu", "fp64"}:
-        abi = replace(abi, saved=[*abi.saved, *(f"s{n}" for n in range(16, 32))])
-    text = "\n".join(_wrappers(abi, functions, thumb=machine.arch == "armv7m")) + "\n"
+    abi = INSTRUCTION_SETS[machine.arch].convention
+    if machine.features & {"fpu", "fp64"}:
+        abi = replace(abi, saved=(*abi.saved, *abi.saved_with_fpu))
+    text = "\n".join(_wrappers(abi, functions)) + "\n"
     path = subject.workshop.build_root.absolute() / "wrappers" / f"{digest(text)}.s"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
@@ -104,14 +63,14 @@ def _run_wrapped(subject: Candidate, job: Job, functions: Sequence[str]) -> None
     subject.run(program, replace(job, machine=machine))
 
 
-def _wrappers(abi: _Abi, functions: Sequence[str], *, thumb: bool) -> Iterator[str]:
+def _wrappers(abi: Convention, functions: Sequence[str]) -> Iterator[str]:
     def move(template: str, area: str) -> Iterator[str]:
         yield abi.point.format(area=area)
         for i, register in enumerate(abi.saved):
             yield template.format(register=register, offset=i * abi.word, v="v" * ("s" in register))
 
     size, pointer = len(abi.saved) * abi.word, f".{abi.word}byte"
-    yield from [".syntax unified", ".thumb"] if thumb else []
+    yield from [".syntax unified", ".thumb"] if abi.thumb else []
     for n, function in enumerate(functions):
         callers, probes, back = f"callers{n}", f"probes{n}", f"back{n}"
         yield f".text\n.p2align 2\n.global __wrap_{function}\n.type __wrap_{function}, %function"
@@ -121,7 +80,7 @@ def _wrappers(abi: _Abi, functions: Sequence[str], *, thumb: bool) -> Iterator[s
             area=back, point=abi.point.format(area=back), function=f"__real_{function}"
         )
         yield from (*move(abi.store, probes), *move(abi.load, callers))
-        yield "bx lr" if abi.word == 4 else "ret"
+        yield abi.back
         yield f".data\n.p2align 3\n{back}: .skip 8\n{callers}: .skip {size}"
         yield f"{probes}: .byte {', '.join(str((37 * i + 1) % 256) for i in range(size))}"
         yield f'function{n}: .asciz "{function}"'

@@ -14,6 +14,7 @@ from pqrig.catalog.backends import Backend
 from pqrig.catalog.manifest import HASHES
 from pqrig.catalog.schemes import Implementation
 from pqrig.errors import InputError, JobSkipped
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan import Selection, plan_kernels, plan_schemes
 from pqrig.plan.jobs import Job, Machine
 from pqrig.plan.selection import match_implementations, match_names
@@ -21,8 +22,6 @@ from pqrig.run.protocol import Report, parse_report
 from pqrig.targets.base import Limits, Target
 
 Code = Implementation | Backend
-# Where code for another architecture than this computer's is run.
-_HOMES = {"armv7m": "sim-cortex-m4", "aarch64": "qemu-aarch64", "armv7a": "qemu-armv7"}
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def subjects(
     """Without `platforms`, on this computer if it has the architecture, else on a model."""
     if not platforms:
         native = code.arch in ("any", workshop.connect("host").machine.arch)
-        platforms = ["host" if native else _HOMES.get(code.arch, "host")]
+        platforms = ["host" if native else INSTRUCTION_SETS[code.arch].home]
     return (Candidate(code, workshop.connect(name), workshop) for name in platforms)
 
 

@@ -8,8 +8,9 @@ from pqrig.catalog import Catalog
 from pqrig.catalog.backends import HASH_FOLDERS, Backend
 from pqrig.catalog.schemes import Implementation
 from pqrig.compare.revisions import git, top_folder
+from pqrig.kinds import SCHEME_KINDS
 
-_SHARED = ("common", "mupq/programs", "mupq/pqrig/build", "platforms")
+_SHARED = ("common", "mupq/programs", "mupq/pqm4", "mupq/pqrig/build", "platforms")
 
 
 def changed_since(commit: str) -> list[Path]:
@@ -51,7 +52,8 @@ def _uses(code: Implementation, path: Path, folders: Sequence[Path]) -> bool:
 
 
 def _is_shared(path: Path, root: Path) -> bool:
-    return any(path.is_relative_to(root / folder) for folder in (*_SHARED, *HASH_FOLDERS))
+    within = any(path.is_relative_to(root / folder) for folder in (*_SHARED, *HASH_FOLDERS))
+    return within or path.parent in (root / kind for kind in SCHEME_KINDS)
 
 
 def _examples(codes: Sequence[Implementation]) -> list[Implementation]:

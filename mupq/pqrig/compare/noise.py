@@ -15,6 +15,7 @@ _BLOCKS, _RESAMPLES, _MOST_SAMPLES = 16, 500, 4096
 _FEWEST_TURNS = 3  # sittings in turn, by which drift hits both sides alike
 # In pieces of the workload: a pause for another program, and a call that meets many of them.
 _PAUSE, _LONG_CALL = 50, 200
+_LONGEST_INPUT = 20  # times the median, beyond which both sides are taken to have paused
 
 
 def common(sittings: Sittings, count: int, *, mean: bool) -> float:
@@ -35,9 +36,8 @@ def sampled_ratio(old: Sittings, new: Sittings, conditions: Conditions, *, mean:
         robust = _ratio(a[calm], b[calm], mean=True, paired=True)
         paused = _drift(conditions, "mean") / _drift(conditions, "usual")
         # Inputs that are rare and slow would look like pauses, but not in the workload.
-        explained = whole.low <= robust.high * max(paused, 1) and whole.high >= robust.low * min(
-            paused, 1
-        )
+        low, high = (2 * end - whole.estimate for end in ends)
+        explained = low <= robust.high * max(paused, 1) and high >= robust.low * min(paused, 1)
         whole, ends = robust, [robust.low, robust.high, *([] if explained else ends)]
     if min(len(old), len(new)) >= _FEWEST_TURNS:  # No one sitting may decide.
         ends += (
@@ -114,6 +114,7 @@ def _without_pauses(a: Times, b: Times, conditions: Conditions) -> NDArray[numpy
     expected = a * numpy.median(b / numpy.maximum(a, 1))
     pause = _PAUSE * _piece(sides[0], "usual")
     calm = numpy.abs(b - expected) < numpy.maximum(pause, numpy.minimum(b, expected))
+    calm &= numpy.minimum(a, b) < pause + _LONGEST_INPUT * numpy.median(a)
     return calm if len(calm) / 2 < calm.sum() < len(calm) else None
 
 

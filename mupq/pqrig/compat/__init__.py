@@ -1,9 +1,10 @@
-"""Keeps the names of earlier releases importable. Only the modules that had them import this.
+"""Keeps the names and paths of earlier releases working. Only their old homes import this.
 
 The type checker does not see these names, so pqrig's own code cannot come to rely on them.
 """
 
 import sys
+from pathlib import Path
 
 # By module: each former name, and today's.
 RENAMED = {
@@ -29,6 +30,24 @@ RENAMED = {
         "Verdict": "DriverStatus",
     },
 }
+
+# Parts of the C tree that a manifest may borrow: where they lay, and where some or all lie now.
+MOVED = {
+    "crypto_sign/falcon": "crypto_sign/ntru",
+    "common/pqm4": "mupq/pqm4",
+    "common/random": "mupq/pqm4",
+    "common": "crypto_sign",
+}
+
+
+def places_now(path: Path) -> list[Path]:
+    """What stands for a file or folder that has moved, or has lost files. Else nothing."""
+    for former, present in MOVED.items():
+        for folder in (each for each in (path, *path.parents) if each.match(former)):
+            root = folder.parents[former.count("/")]
+            if (now := root / present / path.relative_to(folder)).exists() and not path.is_file():
+                return [now, *filter(Path.is_dir, [path if now.is_dir() else path.parent])]
+    return []
 
 
 def add_former_names(module_name: str) -> None:

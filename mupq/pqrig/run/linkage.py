@@ -32,7 +32,7 @@ def unused_sources(recipes: JobRecipes, built: Built) -> Iterator[str]:
     code = recipes.job.implementation
     if code is None or not code.family or recipes.job.kernel or len(code.include) < 2:
         return
-    theirs = {source.name for folder in code.include[1:] for source in sources_in(folder)}
+    theirs = {source.name for folder in code.folders[1:] for source in sources_in(folder)}
     if not (new := [s for s in code.sources if s.parent == code.folder and s.name not in theirs]):
         return
     objects = dict(zip(code.sources, map(built.path, recipes.scheme_objects()), strict=True))

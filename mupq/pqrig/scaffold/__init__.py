@@ -12,6 +12,7 @@ from pqrig.catalog.backends import HASH_FOLDERS
 from pqrig.catalog.manifest import HASHES, read_toml
 from pqrig.catalog.schemes import Implementation
 from pqrig.errors import InputError, unknown
+from pqrig.kinds import SIGNATURE, SchemeKind
 from pqrig.textfile import read_text
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
@@ -38,8 +39,10 @@ class Scaffold:
         return folder
 
 
-def implementation(catalog: Catalog, label: str, like: str | None) -> Scaffold:
-    """Of a family, the file to replace; of a plain scheme, a copy; else a plain folder."""
+def implementation(
+    catalog: Catalog, label: str, like: str | None, kind: SchemeKind = SIGNATURE
+) -> Scaffold:
+    """Of a family, the file to replace; of a plain scheme, a copy; else a folder of `kind`."""
     scheme, name = _two_names(label, "SCHEME/NAME")
     others = {each.name: each for each in catalog.implementations if each.scheme.name == scheme}
     if name in others:
@@ -49,7 +52,7 @@ def implementation(catalog: Catalog, label: str, like: str | None) -> Scaffold:
     commands = (f"pqrig check {label}", f"pqrig bench {scheme}")
     if not others:
         return Scaffold(
-            Path("crypto_sign", label), _files(Path(__file__).with_name("plain")), commands
+            Path(kind.name, label), _files(Path(__file__).with_name(kind.name)), commands
         )
     base = (
         others[like] if like else max(others.values(), key=lambda e: (e.arch == "any", e.priority))
@@ -64,8 +67,8 @@ def _variant(base: Implementation) -> dict[str, bytes]:
     own = base.folder / "implementation.toml"
     manifest = read_toml(own) if own.exists() else family["implementations"][base.name]
     manifest |= {"summary": f"A variant of {base.name}", "priority": 0}
-    manifest["uses"] = [folder.name for folder in base.include[:-1]]
-    if any(folder.parent != base.include[-1] for folder in base.include[:-1]):
+    manifest["uses"] = list(dict.fromkeys(folder.name for folder in base.include[:-1]))
+    if any(folder.parent not in (base.include[-1], base.shared) for folder in base.include[:-1]):
         raise InputError(f"{base.label} lies outside its family's folder, so copy it by hand")
     starters = [source for source in base.sources if source.name == family.get("starter")]
     files = {source.name: source.read_bytes() for source in starters}

@@ -7,22 +7,17 @@ block, so those places are found beforehand, and it is read there too.
 import ctypes
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import capstone
 import unicorn
-from unicorn import arm64_const, arm_const
 
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.sim import hooks
 from pqrig.sim.elf import Elf
 
-_THUMB, _A32 = ((capstone.CS_ARCH_ARM, m) for m in (capstone.CS_MODE_THUMB, capstone.CS_MODE_ARM))
-_ARCHITECTURES = {
-    "armv7m": (arm_const.UC_ARM_REG_SP, [_THUMB]),
-    "armv7a": (arm_const.UC_ARM_REG_SP, [_THUMB, _A32]),
-    "aarch64": (arm64_const.UC_ARM64_REG_SP, [(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)]),
-}
 _WRITES = re.compile(r"v?(push|pop)|\S+ sp[,!]|.*\[sp(\], |.*\]!)")
 _RAISES = re.compile(r"v?(pop|ld)|add\S* sp, (sp, )?#[^-]")
 _LOWERS = re.compile(r"v?(push|st)|sub\S* sp, (sp, )?#[^-]")
@@ -37,7 +32,10 @@ class StackWatch:
     """`depths` gains the bytes used between each call of hal_spraystack and of hal_checkstack."""
 
     def __init__(self, uc: Any, elf: Elf, arch: str) -> None:
-        register, modes = _ARCHITECTURES[arch]
+        facts = INSTRUCTION_SETS[arch]
+        family = facts.stack_pointer.split("_")[1].lower()
+        register = getattr(import_module(f"unicorn.{family}_const"), facts.stack_pointer)
+        modes = [(getattr(capstone, a), getattr(capstone, mode)) for a, mode in facts.decoders]
         self.depths: list[int] = []
         self._watch, self._top = _Watch(0, register), 0
         look = hooks.library(Path(__file__).with_suffix(".c")).look

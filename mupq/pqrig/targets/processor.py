@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pqrig.catalog import TREE
 from pqrig.catalog.manifest import Hash
 from pqrig.catalog.platforms import Platform
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import Machine
 from pqrig.targets.base import Finding
 
@@ -20,7 +21,9 @@ FILES = (
     *("/sys/hypervisor/type", f"{_DMI}sys_vendor", f"{_DMI}product_name", _BOARD),
 )
 _VIRTUAL = re.compile(r"dummy-virt|qemu|kvm|xen|vmware|virtual|parallels|compute engine", re.I)
-_ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64", "armv7l": "armv7a", "armv8l": "armv7a"}
+_ARCHITECTURES = {
+    name: each.name for each in INSTRUCTION_SETS.values() for name in each.system_names
+}
 # By the part number in the Main ID register, of the cores whose implementer is Arm.
 _ARM = "0x41"
 _CORTEX = {
@@ -169,7 +172,9 @@ def _features(info: Mapping[str, str], arch: str) -> frozenset[str]:
     features = set((info.get("flags") or info.get("Features", "")).split())
     features |= {v for k, v in _DARWIN_FEATURES.items() if info.get(f"hw.optional.arm.{k}") == "1"}
     # Only microcontrollers lack IEEE doubles.
-    return frozenset({*features, "fp64", *["neon"] * (arch == "aarch64")})
+    return frozenset(
+        {*features, "fp64", *(INSTRUCTION_SETS[arch].always if arch in INSTRUCTION_SETS else ())}
+    )
 
 
 def _favourites(core: str) -> dict[Hash, str]:

@@ -14,13 +14,14 @@ from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, bad_key, validate
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import JobFailure, PqrigError
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import Machine
 from pqrig.sim import qemu
 from pqrig.targets import linux_process
 from pqrig.targets.base import Finding, Limits, Receiver, StackFollower, Target, TargetOptions
 from pqrig.targets.process import run_process
 
-_EMULATORS = {"aarch64": "qemu-aarch64", "armv7a": "qemu-arm"}
+_EMULATORS = {name: each.emulator for name, each in INSTRUCTION_SETS.items() if each.emulator}
 
 
 class _Settings(Manifest):

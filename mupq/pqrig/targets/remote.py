@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pqrig.build import Image
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import InputError, JobFailure, PqrigError
+from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import Machine
 from pqrig.targets.base import (
     DeviceLost,
@@ -54,7 +55,10 @@ class RemoteTarget(Target):
         self.shell, self.device = shell, shell.name
         self.processor = processor = _survey(shell, _SURVEY)
         # Many 64-bit kernels also run 32-bit programs.
-        if processor.arch not in (platform.facts.arch, "aarch64"):
+        if processor.arch not in (
+            platform.facts.arch,
+            *INSTRUCTION_SETS[platform.facts.arch].also_runs_on,
+        ):
             raise InputError(
                 f"{shell.name} is {processor.arch}, and {platform.name} builds for "
                 f"{platform.facts.arch}. `pqrig list platforms` shows the others."

@@ -1,19 +1,18 @@
 """Runs functions in other Python processes, so that simulations use every core.
 
-A worker takes one call at a time and is then reused. `multiprocessing` would either fork a process
-that has threads, or run the user's script again in each child.
+They are loky's, which neither forks a process that has threads nor runs the user's script again.
+Each has an executor to itself, so one that is killed costs only the call that it was making.
 """
 
 import atexit
 import contextlib
 import gc
+import multiprocessing
 import os
-import pickle
-import subprocess
-import sys
 import traceback
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from concurrent.futures import BrokenExecutor
+from typing import Any, ParamSpec, TypeVar
 
 from pqrig import children
 from pqrig.errors import JobFailure, PqrigError
@@ -22,65 +21,59 @@ from pqrig.targets.process import stoppable
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_idle: list["subprocess.Popen[bytes]"] = []
+
+class _Worker:
+    def __init__(self) -> None:
+        from loky import ProcessPoolExecutor
+
+        # A Dask worker is a daemon, which multiprocessing allows no children. Ours end with it.
+        multiprocessing.current_process().daemon = False
+        self.executor: Any = ProcessPoolExecutor(1, initializer=os.setpgid, initargs=(0, 0))
+        self.group: int = self.executor.submit(os.getpid).result()
+        children.adopt(self.group)
+
+    def end(self) -> None:
+        children.release(self.group)
+        self.executor.shutdown(kill_workers=True)
+
+
+_idle: list[_Worker] = []
 
 
 def in_worker(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """The result of a call whose function and values can be pickled. Safe in any thread."""
     worker = _take()
-    assert worker.stdin and worker.stdout
     try:
-        with stoppable(worker.pid):
-            pickle.dump((function, args, kwargs), worker.stdin)
-            worker.stdin.flush()
-            result, error = pickle.load(worker.stdout)
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        status = children.end(worker)
-        raise JobFailure(f"the simulator's process ended with status {status}") from None
-    except BaseException:
-        children.end(worker)
+        with stoppable(worker.group):
+            result: T | PqrigError = worker.executor.submit(_call, function, args, kwargs).result()
+    except BaseException as error:
+        worker.end()
+        if isinstance(error, BrokenExecutor):
+            raise JobFailure("the simulator's process was killed", str(error)) from None
         raise
     _idle.append(worker)
-    if error:
-        raise error
-    return cast(T, result)
+    if isinstance(result, PqrigError):
+        raise result
+    return result
 
 
-def _take() -> "subprocess.Popen[bytes]":
+def _take() -> _Worker:
     with contextlib.suppress(IndexError):
         return _idle.pop()
-    return children.start(
-        [sys.executable, "-P", "-m", __name__],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-    )
+    return _Worker()
 
 
 @atexit.register
 def _end_idle() -> None:
     while _idle:
-        children.end(_idle.pop())
+        _idle.pop().end()
 
 
-def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    calls = os.fdopen(0, "rb")
-    while calls.peek(1):
-        function, args, kwargs = pickle.load(calls)
-        try:
-            reply = pickle.dumps((function(*args, **kwargs), None))
-        except PqrigError as error:
-            reply = pickle.dumps((None, error))
-        except Exception as error:
-            failure = JobFailure(f"the simulator failed: {error!r}", traceback.format_exc())
-            reply = pickle.dumps((None, failure))
-        replies.write(reply)
-        replies.flush()
-        gc.collect()
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(BrokenPipeError):
-        _serve()
+def _call(function: Callable[..., T], args: Any, kwargs: Any) -> T | PqrigError:
+    gc.collect()  # The last simulation's memory.
+    try:
+        return function(*args, **kwargs)
+    except PqrigError as error:
+        return error
+    except Exception as error:
+        return JobFailure(f"the simulator failed: {error!r}", traceback.format_exc())

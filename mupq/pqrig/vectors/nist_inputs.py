@@ -33,3 +33,9 @@ class _Generator:
 def nist_inputs() -> tuple[tuple[bytes, bytes], ...]:
     generator = _Generator(bytes(range(SEED_BYTES)))
     return tuple((generator.draw(SEED_BYTES), generator.draw(33 * (n + 1))) for n in range(RECORDS))
+
+
+@cache
+def kem_seeds() -> tuple[bytes, ...]:
+    generator = _Generator(bytes(range(SEED_BYTES)))
+    return tuple(generator.draw(SEED_BYTES) for _ in range(RECORDS))

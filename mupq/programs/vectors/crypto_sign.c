@@ -7,12 +7,6 @@
 static _Alignas(8) uint8_t pk[API(CRYPTO_PUBLICKEYBYTES)], sk[API(CRYPTO_SECRETKEYBYTES)];
 static _Alignas(8) uint8_t sm[API(CRYPTO_BYTES) + VECTOR_ROOM], opened[sizeof sm];
 
-static int load(uint8_t *key, size_t length, struct field given) {
-    if (given.length == length)
-        memcpy(key, given.bytes, length);
-    return given.length == length;
-}
-
 static enum verdict reply_opened(const uint8_t *signed_message, size_t length) {
     size_t mlen = 0;
     if (length > sizeof opened ||
@@ -82,7 +76,7 @@ static enum verdict sign_with(const struct field *fields) {
     options.deterministic = randomness.length == 0;
     options.randomness = options.deterministic ? NULL : randomness.bytes;
     size_t siglen = 0;
-    if ((fields[KEY].length ? !load(sk, sizeof sk, fields[KEY])
+    if ((fields[KEY].length ? !vector_load(sk, sizeof sk, fields[KEY])
                             : seed_keypair(fields[SEED]) != VECTOR_DONE) ||
         crypto_sign_signature_with(sm, &siglen, message.bytes, message.length, &options, sk) != 0)
         return VECTOR_REFUSED;
@@ -93,7 +87,7 @@ static enum verdict sign_with(const struct field *fields) {
 static enum verdict verify_with(const struct field *fields) {
     const struct field message = fields[MESSAGE], signature = fields[SIGNATURE];
     const sign_options options = options_of(fields);
-    return load(pk, sizeof pk, fields[KEY]) &&
+    return vector_load(pk, sizeof pk, fields[KEY]) &&
                    crypto_sign_verify_with(signature.bytes, signature.length, message.bytes,
                                            message.length, &options, pk) == 0
                ? VECTOR_DONE
@@ -107,11 +101,12 @@ enum verdict vector_answer(const char *operation, const struct field fields[VECT
     if (strcmp(operation, "seed-keypair") == 0)
         return seed_keypair(fields[0]);
     if (strcmp(operation, "open") == 0)
-        return load(pk, sizeof pk, fields[0]) ? reply_opened(fields[1].bytes, fields[1].length)
-                                              : VECTOR_REFUSED;
+        return vector_load(pk, sizeof pk, fields[0])
+                   ? reply_opened(fields[1].bytes, fields[1].length)
+                   : VECTOR_REFUSED;
     if (strcmp(operation, "sign-and-open") == 0) {
         nist_random_init(fields[0].bytes);
-        return load(pk, sizeof pk, fields[1]) && load(sk, sizeof sk, fields[2])
+        return vector_load(pk, sizeof pk, fields[1]) && vector_load(sk, sizeof sk, fields[2])
                    ? sign_and_open(fields[3])
                    : VECTOR_REFUSED;
     }

@@ -14,7 +14,7 @@ struct field {
     size_t length;
 };
 
-/* As `Verdict` in pqrig.vectors.cases. */
+/* As `DriverStatus` in pqrig.vectors.cases. */
 enum verdict {
     VECTOR_DONE,
     VECTOR_REFUSED,      /* the code returned an error, or a key has the wrong length */
@@ -30,5 +30,12 @@ void vector_reply(const char *name, const uint8_t *bytes, size_t length);
 
 /* The value of a field that was given as an integer. */
 uint32_t vector_number(struct field field);
+
+/* Copies a field, if it has this length, and returns whether it has. */
+static inline int vector_load(uint8_t *out, size_t length, struct field given) {
+    if (given.length == length)
+        memcpy(out, given.bytes, length);
+    return given.length == length;
+}
 
 #endif

@@ -1,5 +1,5 @@
 /* nist.h as HQC's known answers have it: the output of SHAKE256(seed || 1). Not for real keys. */
-#include "nist.h"
+#include "random/nist.h"
 
 #include "../../keccak/fips202.h"
 #include "randombytes.h"
