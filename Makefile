@@ -44,10 +44,8 @@ setup-test: .venv/installed-dev
 	@scripts/install-system-packages.sh test
 
 $(VENV_PYTHON):
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo 'error: pqrig needs Python 3.11 or later; name one with PYTHON=' >&2; exit 1; }
 	@scripts/install-system-packages.sh setup
-	@$(PYTHON) -m venv .venv
+	@scripts/make-venv.sh
 
 .venv/installed: pyproject.toml | $(VENV_PYTHON)
 	@echo 'Installing pqrig and the libraries listed in pyproject.toml into .venv' >&2

@@ -27,6 +27,8 @@ class InstructionSet:
     # The compiler's flags for some features and no others. Empty where a platform names its core.
     feature_flags: Callable[[Collection[str]], list[str]] = lambda features: []
     system_names: tuple[str, ...] = ()  # that `uname -m` gives
+    macro: str = ""  # that a compiler for its processes defines
+    link_flags: tuple[str, ...] = ()
     always: frozenset[str] = frozenset()  # the features that every such processor has
     also_runs_on: tuple[str, ...] = ()  # other instruction sets whose processors may run it
     emulator: str = ""  # QEMU's program for its Linux processes
@@ -92,6 +94,7 @@ INSTRUCTION_SETS = {
             ),
             _x86_flags,
             system_names=("amd64",),
+            macro="__x86_64__",
         ),
         InstructionSet(
             "aarch64",
@@ -105,6 +108,7 @@ INSTRUCTION_SETS = {
             ),
             _aarch64_flags,
             system_names=("arm64",),
+            macro="__aarch64__",
             always=frozenset({"neon"}),
             emulator="qemu-aarch64",
             home="qemu-aarch64",
@@ -123,6 +127,9 @@ INSTRUCTION_SETS = {
             _arm_convention(thumb=False),
             lambda features: ["-mfpu=neon"] * ("neon" in features),
             system_names=("armv7l", "armv8l"),
+            macro="__arm__",
+            # A 64-bit kernel may have larger pages than the 4 KiB that linkers assume.
+            link_flags=("-Wl,-z,max-page-size=65536",),
             also_runs_on=("aarch64",),
             emulator="qemu-arm",
             home="qemu-armv7",

@@ -14,7 +14,7 @@ static inline uintptr_t pmccntr_read(void) {
     uintptr_t cycles = 0;
 #if defined(__aarch64__)
     __asm__ volatile("isb\n\tmrs %0, pmccntr_el0" : "=r"(cycles) : : "memory");
-#elif defined(__arm__)
+#elif defined(__arm__) && __ARM_ARCH >= 7
     __asm__ volatile("isb\n\tmrc p15, 0, %0, c9, c13, 0" : "=r"(cycles) : : "memory");
 #endif
     return cycles;

@@ -33,16 +33,23 @@ static uint64_t read_thread_cycles(void) {
 #include <sys/syscall.h>
 
 static int open_event(void) {
+    const int user_mode_only = !hal_parameter("PQRIG_PERF_KERNEL", 0);
     struct perf_event_attr attributes = {
         .size = sizeof attributes,
         .type = (uint32_t)hal_parameter("PQRIG_PERF_TYPE", PERF_TYPE_HARDWARE),
         .config = hal_parameter("PQRIG_PERF_CONFIG", PERF_COUNT_HW_CPU_CYCLES),
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .pinned = 1,
-        .exclude_kernel = 1,
-        .exclude_hv = 1,
+        .exclude_kernel = user_mode_only,
+        .exclude_hv = user_mode_only,
     };
-    return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0UL);
+    long opened = syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0UL);
+    if (opened < 0 && errno == EOPNOTSUPP) {
+        /* Apple's PMU cannot count inside a guest, and must be told not to. */
+        attributes.exclude_guest = 1;
+        opened = syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0UL);
+    }
+    return (int)opened;
 }
 #else
 #include <dlfcn.h>

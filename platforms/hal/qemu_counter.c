@@ -1,4 +1,4 @@
-/* The counter of a process under QEMU: whatever the plugin puts in the meter. */
+/* The counter of a simulated process: whatever the simulator puts in the meter. */
 #include "hal.h"
 #include "posix_counter.h"
 #include "qemu_meter.h"
@@ -23,5 +23,5 @@ uint64_t hal_get_instructions(void) {
 }
 
 const char *hal_counter_fault(void) {
-    return meter == &stopped ? "the program is not running under pqrig's QEMU plugin" : NULL;
+    return meter == &stopped ? "the program is not running in pqrig's simulator" : NULL;
 }

@@ -1,5 +1,5 @@
-/* The page that a program under QEMU shares with the plugin that counts for it. The plugin adds a
- * block's cost as the block is entered. */
+/* The page that a program shares with the simulator that counts for it, which adds a block's
+ * cost as the block is entered. */
 #ifndef PQRIG_QEMU_METER_H
 #define PQRIG_QEMU_METER_H
 

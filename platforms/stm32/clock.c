@@ -46,6 +46,9 @@ static void configure_pll(uint32_t mhz, uint32_t divider) {
 /* RM0033, RM0090 and RM0385, in the voltage scale that reset selects, without over-drive. */
 #define MHZ_PER_FLASH_CYCLE 30
 #define UNUSED_OUTPUT_DIVIDER 8 /* keeps the USB clock under 48 MHz */
+/* RCC_CFGR's codes, which libopencm3's releases name differently. */
+#define PPRE_DIVIDE_BY_2 4
+#define PPRE_DIVIDE_BY_4 5
 
 static void configure_pll(uint32_t mhz, uint32_t divider) {
 #if defined(STM32F4)
@@ -53,8 +56,8 @@ static void configure_pll(uint32_t mhz, uint32_t divider) {
 #else
     rcc_set_main_pll_hsi(HSI_MHZ, mhz * divider, divider, UNUSED_OUTPUT_DIVIDER);
 #endif
-    rcc_set_ppre1(RCC_CFGR_PPRE_DIV4);
-    rcc_set_ppre2(RCC_CFGR_PPRE_DIV2);
+    rcc_set_ppre1(PPRE_DIVIDE_BY_4);
+    rcc_set_ppre2(PPRE_DIVIDE_BY_2);
     rcc_apb1_frequency = mhz * MHZ / 4;
     rcc_apb2_frequency = mhz * MHZ / 2;
 }

@@ -1,7 +1,6 @@
 """Falcon: its arithmetic, its sampler, its formats, and agreement with another library."""
 
 import gzip
-import importlib
 import json
 import re
 import shutil
@@ -50,7 +49,7 @@ def test_a_core_without_doubles_is_offered_only_the_emulation(pqrig):
 
 @pytest.mark.parametrize("name", SETS)
 def test_an_independent_library_accepts_our_keys_and_signatures_and_we_its(scheme, name):
-    ours, theirs = scheme(name), importlib.import_module("pqcrypto.sign." + name.replace("-", "_"))
+    ours, theirs = scheme(name), pytest.importorskip("pqcrypto.sign." + name.replace("-", "_"))
     for pk, sk in (*(ours.keypair(bytes([i]) * 48) for i in range(5)), theirs.generate_keypair()):
         assert theirs.verify(pk, b"ours", ours.sign(sk, b"ours"))
         assert ours.verify(pk, b"theirs", theirs.sign(sk, b"theirs"))

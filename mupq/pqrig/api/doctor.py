@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pqrig.api.workspace import Workspace
+from pqrig.build import build
+from pqrig.build.recipes import PlatformRecipes
 from pqrig.build.toolchain import find_toolchain
+from pqrig.catalog import PROGRAMS
 from pqrig.errors import PqrigError
+from pqrig.plan.jobs import BuildSettings, Machine
 from pqrig.run.counter import counter_fault
-from pqrig.targets.base import Finding
+from pqrig.targets.base import Finding, tried
 
 _LOW_DISK_MIB = 200
+_OPTIONAL = {"git": "comparing revisions needs", "valgrind": "`check` on this computer needs"}
 
 
 def examine(workspace: Workspace) -> list[tuple[str, Finding]]:
@@ -35,12 +40,26 @@ def _folder(subject: str, option: str, path: Path) -> Finding:
     return Finding(subject, "ok", str(path))
 
 
+def _binutils(machine: Machine, settings: BuildSettings, build_root: Path) -> Finding:
+    """Archives an object, and has each of the other tools read it."""
+    recipes = PlatformRecipes(machine, settings, build_root)
+    one = recipes.compile(PROGRAMS / "report.c", recipes.harness_flags)
+    build(recipes.folder, recipes.archive("probe", [one]))
+    path, toolchain = str(build(recipes.folder, one)), recipes.toolchain
+    commands = [toolchain.size], [toolchain.binutil("nm")], [toolchain.binutil("objdump"), "-r"]
+    findings = (tried("binutils", [*command, path]) for command in commands)
+    working = Finding("binutils", "ok", "ar, size, nm and objdump work")
+    return next((each for each in findings if each.status != "ok"), working)
+
+
 def _platform(workspace: Workspace, name: str) -> Iterator[Finding]:
     settings = workspace.request.only_build().settings
     try:
         target = workspace.connect(name)
         yield from target.examine()
-        yield Finding("compiler", "ok", find_toolchain(target.machine, settings).version)
+        toolchain = find_toolchain(target.machine, settings)
+        yield Finding("compiler", "ok", toolchain.version)
+        yield _binutils(target.machine, settings, workspace.request.build)
         counters = target.machine.counters
         faults = {c: counter_fault(target, c, settings, workspace.request.build) for c in counters}
     except (PqrigError, OSError) as error:
@@ -53,8 +72,12 @@ def _platform(workspace: Workspace, name: str) -> Iterator[Finding]:
 
 
 def _general(workspace: Workspace) -> Iterator[Finding]:
-    make = shutil.which("make")
-    yield Finding("make", "ok" if make else "error", make or "missing (Debian: apt install make)")
+    yield tried("make", ["make", "--version"])
+    for program, use in _OPTIONAL.items():
+        found = tried(program, [program, "--version"])
+        if found.status != "ok":
+            found = Finding(program, "warning", f"only {use} it, and {found.detail}")
+        yield found
     yield _folder("build folder", "--build", workspace.request.build)
     yield _folder("results folder", "--results", workspace.request.results)
     if count := len(workspace.catalog.problems):

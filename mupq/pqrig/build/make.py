@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pqrig import children, locks
+from pqrig import children, locks, packages
 from pqrig.build.cache import Cache
 from pqrig.build.resolve import Resolved, core_count, resolve, with_inputs
 from pqrig.build.scan import Snapshot
@@ -161,7 +161,7 @@ def _run_make(
     progress: Callable[[int, int], None] | None,
 ) -> None:
     if not shutil.which("make"):
-        raise PqrigError("cannot find the program 'make'. Install it (Debian: apt install make).")
+        raise PqrigError(packages.missing("make"))
     rules = f"all: {' '.join(steps)}\n" + "".join(_rule(each, place) for each in steps.values())
     (drafts / "Makefile").write_bytes(os.fsencode(rules))
     outer_make = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEFILES", "GNUMAKEFLAGS")

@@ -14,7 +14,13 @@ from pqrig.build.formats import ELF, MACH_O
 from pqrig.build.overlay import overlay
 from pqrig.build.programs import Parameters, Program, random_source
 from pqrig.build.steps import Compilation, Step, step
-from pqrig.build.toolchain import OPTIMISATION, define_flags, feature_flags, find_toolchain
+from pqrig.build.toolchain import (
+    OPTIMISATION,
+    define_flags,
+    feature_flags,
+    find_toolchain,
+    link_flags,
+)
 from pqrig.catalog import PROGRAMS, TREE
 from pqrig.catalog.backends import HASH_FOLDERS, Backend
 from pqrig.catalog.manifest import HASHES, Hash, sources_in
@@ -124,6 +130,7 @@ class PlatformRecipes:
         return [
             *self.format.program,
             *self.format.bind_at_start * (self.platform.facts.arch == "native"),
+            *link_flags(self.machine.arch),
             *table.ldflags,
             *self.machine.ldflags,
             *(["-T", str(script)] if script else []),
@@ -178,7 +185,7 @@ class JobRecipes(PlatformRecipes):
         self.name = f"{job.scheme_name}-{job.implementation_name}"[:120]
         self.backends = {**job.backends, **job.spare_backends}
         self.optimisation = [OPTIMISATION[job.settings.opt]]
-        self.optimisation += ["-flto", "-ffat-lto-objects"] if job.settings.lto else []
+        self.optimisation += self.toolchain.lto_flags if job.settings.lto else []
 
     def _machine_flags(self, pairs: Iterable[BackendPair], needs: Iterable[str] = ()) -> list[str]:
         """For code that calls these backends, whose inline headers are compiled into it."""
@@ -352,7 +359,7 @@ def library(job: Job, build_root: Path, *, shared: bool) -> tuple[Path, Step]:
     if not shared:
         return recipes.folder, recipes.archive(recipes.name, own + recipes.hash_objects())
     inputs = [*own, recipes.archive("hashes", recipes.hash_objects())]
-    cc = recipes.cc([*recipes.code_flags, *recipes.format.library])
+    cc = recipes.cc([*recipes.code_flags, *recipes.format.library, *link_flags(job.machine.arch)])
     command = f'{cc} {_targets(inputs)} -lm -o "$out"'
     name = f"archives/{recipes.name}-{{}}.so"
     return recipes.folder, step(name, "linking the library", command, inputs)

@@ -8,8 +8,9 @@ import shutil
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from pqrig import children
+from pqrig import children, packages
 from pqrig.build import compiler_driver
+from pqrig.catalog.platforms import ToolchainTable
 from pqrig.digests import digest, file_digest
 from pqrig.errors import PqrigError
 from pqrig.instruction_sets import INSTRUCTION_SETS
@@ -36,23 +37,61 @@ class Toolchain:
         return self.ar.removesuffix("ar") + name
 
     @property
+    def lto_flags(self) -> list[str]:
+        """gcc can keep machine code beside its own, for `size` to read, but only in ELF files."""
+        return [
+            "-flto",
+            *["-ffat-lto-objects"] * (self.version.startswith("gcc") and not self.mach_o),
+        ]
+
+    @property
     def lists_frames(self) -> bool:
         """Whether it has -fstack-usage."""
         family, _, number = self.version.partition(" ")
         return family == "gcc" or int(number.partition(".")[0]) >= 13
 
 
+def find_prefix(table: ToolchainTable) -> str:
+    prefixes = (table.prefix, *table.other_prefixes)
+    return next((each for each in prefixes if shutil.which(each + table.cc)), table.prefix)
+
+
+def default_compiler(table: ToolchainTable) -> str:
+    return (not table.prefix and os.environ.get("CC")) or find_prefix(table) + table.cc
+
+
+def target_macros(command: str) -> Mapping[str, str]:
+    """What a compiler predefines, which tells what it builds for. Empty if it does not run."""
+    name, *arguments = _words(command)
+    found = shutil.which(name)
+    return _macros((os.path.abspath(found), *arguments), file_digest(found))[0] if found else {}
+
+
+def _words(command: str) -> list[str]:
+    return [command] if shutil.which(command) else shlex.split(command) or [command]
+
+
+@functools.cache
+def _macros(cc: tuple[str, ...], state: str) -> tuple[dict[str, str], str]:
+    """And its complaints. `state` is there to outdate the answer."""
+    answer = children.run([*cc, "-dM", "-E", "-x", "c", os.devnull], text=True, errors="replace")
+    return dict(re.findall(r"^#define (\w+) (.*)$", answer.stdout, re.MULTILINE)), answer.stderr
+
+
 def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
     if machine.missing:
         raise PqrigError(machine.missing)
     table = machine.platform.facts.toolchain
-    chosen = settings.cc or (None if table.prefix else os.environ.get("CC"))
-    command = chosen or table.prefix + table.cc
-    name, *arguments = [command] if shutil.which(command) else shlex.split(command) or [command]
+    prefix = find_prefix(table)
+    command = settings.cc or default_compiler(table)
+    name, *arguments = _words(command)
     programs = []
-    for program in (name, table.prefix + "ar", table.prefix + "size"):
+    for program in (name, prefix + "ar", prefix + "size"):
         if not (found := shutil.which(program)):
-            raise PqrigError(f"cannot find the program '{program}'. {table.remedy}")
+            known_as = name if program == name and settings.cc else table.prefix + table.cc
+            raise PqrigError(
+                f"cannot find the program '{program}'. {table.remedy or packages.install(known_as)}"
+            )
         programs.append(os.path.abspath(found))
     state = digest(file_digest(programs[0]), [*map(os.environ.get, compiler_driver.VARIABLES)])
     # Paths, macros and warnings would only make this be asked more often.
@@ -65,14 +104,13 @@ def _examine(
     command: str, cc: tuple[str, ...], ar: str, size: str, flags: tuple[str, ...], state: str
 ) -> Toolchain:
     """`state` is there to outdate the answer."""
-    answer = children.run([*cc, "-dM", "-E", "-x", "c", os.devnull], text=True, errors="replace")
-    macros = dict(re.findall(r"^#define (\w+) (.*)$", answer.stdout, re.MULTILINE))
+    macros, complaints = _macros(cc, state)
     if "__clang__" in macros:
         family, parts = "clang", ("__clang_major__", "__clang_minor__", "__clang_patchlevel__")
     elif "__GNUC__" in macros:
         family, parts = "gcc", ("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__")
     else:
-        raise PqrigError(f"'{command}' does not behave like gcc or clang. {answer.stderr[:500]}")
+        raise PqrigError(f"'{command}' does not behave like gcc or clang. {complaints[:500]}")
     tools = [ar.removesuffix("ar") + name for name in ("as", "ld")]
     behaviour = compiler_driver.behaviour([*cc, *flags], tools)
     return Toolchain(
@@ -89,6 +127,10 @@ def _examine(
 def feature_flags(arch: str, features: Collection[str]) -> list[str]:
     """Turns on these features and no others. Elsewhere the platform's own flags name the core."""
     return INSTRUCTION_SETS[arch].feature_flags(features) if arch in INSTRUCTION_SETS else []
+
+
+def link_flags(arch: str) -> tuple[str, ...]:
+    return INSTRUCTION_SETS[arch].link_flags if arch in INSTRUCTION_SETS else ()
 
 
 def define_flags(defines: Mapping[str, object]) -> list[str]:

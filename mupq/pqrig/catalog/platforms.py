@@ -31,13 +31,14 @@ class TargetTable(Manifest):
 
 class ToolchainTable(Manifest):
     prefix: str = ""
+    other_prefixes: list[str] = Field(default_factory=list)  # tried if `prefix` finds no compiler
     cc: str = "gcc"
     cflags: list[str] = Field(default_factory=list)
     defines: Defines = Field(default_factory=dict)
     ldflags: list[str] = Field(default_factory=list)
     libraries: list[str] = Field(default_factory=lambda: ["-lm"])
     linker_script: str | None = None
-    remedy: str = "Install a C compiler and binutils (Debian: apt install build-essential)."
+    remedy: str = ""  # if the compiler is missing, and is not one that pqrig knows a package of
 
 
 class Method(Manifest):
@@ -58,6 +59,7 @@ class Counter(Manifest):
     parameters: dict[Identifier, int] = Field(default_factory=dict)
     remedy: str = ""
     on: list[str] = Field(default_factory=lambda: ["*"])  # patterns of ARCH-SYSTEM
+    stands_in_for: Name | None = None  # a counter that it replaces even when that is asked for
 
 
 class Memory(Manifest):

@@ -1,4 +1,4 @@
-"""Constant time: under Valgrind on this computer, and in the simulator for Cortex-M."""
+"""Constant time: under Valgrind on this computer, and in the simulator for Cortex-M and AArch64."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pqrig.build.programs import Program
 from pqrig.catalog import PROGRAMS
 from pqrig.check.subject import Candidate, with_flags
 from pqrig.errors import JobFailure, JobSkipped
+from pqrig.packages import install
 from pqrig.plan.jobs import Job
 from pqrig.run.protocol import parse_report
 from pqrig.targets.base import Receiver, SecretFollower
@@ -26,11 +27,11 @@ _MOST_NAMED = 5
 def constant_time(subject: Candidate) -> str:
     target = subject.target
     if not target.times_this_computer and not isinstance(target, SecretFollower):
-        raise JobSkipped("secrets can be followed only on this computer and on simulated Cortex-M")
+        raise JobSkipped("secrets can be followed only on this computer and in the simulator")
     machine = target.machine
     if target.times_this_computer:
         if not shutil.which("valgrind"):
-            raise JobSkipped("it needs Valgrind (Debian: apt install valgrind)")
+            raise JobSkipped(f"it needs Valgrind. {install('valgrind')}")
         beyond = {name for name in machine.features if _BEYOND_VALGRIND.fullmatch(name)}
         if needed := sorted(filter(_BEYOND_VALGRIND.fullmatch, subject.code.needs)):
             raise JobSkipped(f"not covered: Valgrind cannot run {', '.join(needed)}")
@@ -67,8 +68,8 @@ def _image(subject: Candidate, job: Job) -> Image:
         (PROGRAMS / "check" / "secrets.c",),
         defines={"SIGNATURES": 4 if rejects else 1},
     )
-    debugging = ["-gdwarf-4"] * subject.target.times_this_computer
-    return subject.image(program, with_flags(job, "-DPQRIG_FOLLOW_SECRETS", *debugging))
+    flag = "-gdwarf-4" if subject.target.times_this_computer else "-DPQRIG_SIMULATED"
+    return subject.image(program, with_flags(job, "-DPQRIG_FOLLOW_SECRETS", flag))
 
 
 def _under_valgrind(subject: Candidate, image: Image) -> tuple[bytes, list[str]]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pqrig.build import build
 from pqrig.build.recipes import JobRecipes
+from pqrig.build.toolchain import find_prefix
 from pqrig.catalog.backends import Backend
 from pqrig.catalog.pqclean_meta import read_meta
 from pqrig.check.objects import read_symbols
@@ -76,7 +77,7 @@ def warnings(subject: Candidate) -> str:
     for step in subject.own_steps(recipes):
         build(recipes.folder, step)
     other = "gcc" if recipes.toolchain.version.startswith("clang") else "clang"
-    prefix = job.machine.platform.facts.toolchain.prefix
+    prefix = find_prefix(job.machine.platform.facts.toolchain)
     if not shutil.which(program := prefix + other if other == "gcc" else other):
         raise JobSkipped(f"it is clean under {recipes.toolchain.version}, but {program} is missing")
     command = [program, *(_cross_flags(prefix, recipes) if prefix and other == "clang" else [])]

@@ -40,11 +40,14 @@ def choose_counter(target: Target, wanted: str, settings: BuildSettings, build_r
     if len(counters) == 1:
         return next(iter(counters))  # every timed program tries it anyway
     faults: list[str] = []
-    for name in counters if wanted == "auto" else [wanted]:
+    for name in (n for n, c in counters.items() if wanted in ("auto", n, c.stands_in_for)):
         fault = counter_fault(target, name, settings, build_root)
         if fault is None:
             if faults:
-                log.info("note: times are in %s, because %s", counters[name].unit, faults[0])
+                used = counters[name]
+                log.info(
+                    "note: times are in %s (%s), because %s", used.unit, used.origin, faults[0]
+                )
             return name
         faults.append(f"the {name} counter does not work on {platform.name}: {fault}")
     raise PqrigError("\n".join(faults))

@@ -10,6 +10,7 @@ from typing import Any
 import unicorn
 from unicorn.unicorn_py3.unicorn import uclib
 
+from pqrig.catalog import TREE
 from pqrig.sim import native
 
 BUCKETS = 65536
@@ -90,16 +91,24 @@ class NativeProbe(Structure):
 
 @cache
 def library(source: Path = _HOOKS) -> ctypes.CDLL:
-    include, engine = Path(unicorn.__file__).parent / "include", Path(uclib._name)
-    return native.library(f"-I{include}", source, engine, f"-Wl,-rpath,{engine.parent}")
+    return native.library(*arguments(source))
 
 
-def add(uc: Any, kind: int, hook: Any, user: Structure | None, first: int, last: int) -> int:
+def arguments(source: Path) -> tuple[str | Path, ...]:
+    """For the compiler, to build hooks that call Unicorn."""
+    engine = Path(uclib._name)
+    folders = Path(unicorn.__file__).parent / "include", TREE / "platforms" / "hal"
+    return *(f"-I{each}" for each in folders), source, engine, f"-Wl,-rpath,{engine.parent}"
+
+
+def add(
+    uc: Any, kind: int, hook: Any, user: Structure | c_void_p | None, first: int, last: int
+) -> int:
     """Hooks a C function, or one of hooks.c by its name, to the addresses first..last; to all if
     first > last."""
     handle = ctypes.c_size_t()
     callback = ctypes.cast(library()[hook] if isinstance(hook, str) else hook, c_void_p)
-    data = None if user is None else ctypes.addressof(user)
+    data = ctypes.addressof(user) if isinstance(user, Structure) else user
     status = uclib.uc_hook_add(uc._uch, ctypes.byref(handle), kind, callback, data, first, last)
     if status:
         raise unicorn.UcError(status)

@@ -1,13 +1,16 @@
-"""`python -m pqrig.sim.linux ARCH IMAGE NAME=VALUE…` runs a static Linux executable for Arm in
-Unicorn, with that environment. It serves the system calls that the HAL and the C library make, and
-no others. With PQRIG_FOLLOW_STACK=1 it ends by printing the depths of `StackWatch`."""
+"""Runs a static Linux executable for Arm in Unicorn. It serves the system calls that the HAL and
+the C library make, and no others."""
 
+import ctypes
 import errno
+import mmap
 import os
 import struct
-import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import unicorn
@@ -16,16 +19,17 @@ from unicorn import arm64_const as a64
 from unicorn import arm_const as arm
 
 from pqrig.sim.elf import read_elf
-from pqrig.sim.stack_depth import StackWatch
 
 PAGE = 4096
 _MAPS, _STACK_TOP, _STACK_BYTES = 0x4000_0000, 0xC000_0000, 8 << 20
-_SUPERVISOR_CALL = 2  # QEMU's number for the exception
+_METER_DESCRIPTOR = 1000
+_UNDEFINED, _SUPERVISOR_CALL = 1, 2  # Unicorn's numbers for these exceptions
 
 
 @dataclass(frozen=True)
 class _Abi:
-    engine: tuple[int, int]  # Unicorn's architecture and processor
+    engine: int  # Unicorn's architecture
+    processors: Mapping[str, int]  # by QEMU's names. The first stands in for any other
     enable_vectors: Mapping[int, int]  # values of system registers
     word: str  # for `struct`
     pc: int
@@ -34,13 +38,14 @@ class _Abi:
     first_argument: int
     call_number: int
     calls: Mapping[int, str]  # the method for each system call
-    ignored: Sequence[int]  # munmap, mprotect, setrlimit, rt_sigaction, rt_sigprocmask, madvise
+    ignored: Sequence[int]  # mprotect, setrlimit, rt_sigaction, rt_sigprocmask, madvise
     hwcap: Sequence[int]  # its bits
 
 
 _ABIS = {
     "armv7a": _Abi(
-        engine=(unicorn.UC_ARCH_ARM, arm.UC_CPU_ARM_CORTEX_A15),
+        engine=unicorn.UC_ARCH_ARM,
+        processors={"cortex-a15": arm.UC_CPU_ARM_CORTEX_A15, "max": arm.UC_CPU_ARM_MAX},
         enable_vectors={arm.UC_ARM_REG_C1_C0_2: 0xF << 20, arm.UC_ARM_REG_FPEXC: 1 << 30},
         word="I",
         pc=arm.UC_ARM_REG_PC,
@@ -49,13 +54,18 @@ _ABIS = {
         first_argument=arm.UC_ARM_REG_R0,
         call_number=arm.UC_ARM_REG_R7,
         calls={1: "end_thread", 3: "read", 4: "write", 45: "brk", 120: "clone", 192: "mmap2"}
-        | {248: "exit", 268: "tgkill", 0xF0005: "set_tls"},
-        ignored=(91, 125, 75, 174, 175, 220),
+        | {91: "munmap", 248: "exit", 268: "tgkill", 384: "getrandom", 403: "clock_gettime"}
+        | {0xF0005: "set_tls"},
+        ignored=(125, 75, 174, 175, 220),
         # Half-words, Thumb, long multiplies, VFP, DSP, Neon, VFPv3, TLS, VFPv4, division, D32.
         hwcap=(1, 2, 4, 6, 7, 12, 13, 15, 16, 17, 18, 19),
     ),
     "aarch64": _Abi(
-        engine=(unicorn.UC_ARCH_ARM64, a64.UC_CPU_ARM64_MAX),
+        engine=unicorn.UC_ARCH_ARM64,
+        processors={"max": a64.UC_CPU_ARM64_MAX}
+        | dict.fromkeys(
+            ("cortex-a35", "cortex-a53", "cortex-a57", "cortex-a72"), a64.UC_CPU_ARM64_A72
+        ),
         enable_vectors={a64.UC_ARM64_REG_CPACR_EL1: 3 << 20},
         word="Q",
         pc=a64.UC_ARM64_REG_PC,
@@ -64,8 +74,8 @@ _ABIS = {
         first_argument=a64.UC_ARM64_REG_X0,
         call_number=a64.UC_ARM64_REG_X8,
         calls={93: "end_thread", 63: "read", 64: "write", 214: "brk", 220: "clone", 222: "mmap2"}
-        | {94: "exit", 131: "tgkill"},
-        ignored=(215, 226, 164, 134, 135, 233),
+        | {94: "exit", 113: "clock_gettime", 131: "tgkill", 215: "munmap", 278: "getrandom"},
+        ignored=(226, 164, 134, 135, 233),
         hwcap=(0, 1),  # floating point, Advanced SIMD
     ),
 }
@@ -76,19 +86,25 @@ def _pages(size: int) -> int:
 
 
 class LinuxProcess:
-    def __init__(self, arch: str, image: Path, environment: Sequence[str]) -> None:
+    """`meter` is the page that hal/qemu_counter.c reads. Hooks make it count."""
+
+    def __init__(self, arch: str, image: Path, environment: Sequence[str], cpu: str = "") -> None:
         self.arch, self.abi = arch, _ABIS[arch]
-        self.uc = uc = unicorn.Uc(self.abi.engine[0], unicorn.UC_MODE_ARM)
-        uc.ctl_set_cpu_model(self.abi.engine[1])
+        self.uc = uc = unicorn.Uc(self.abi.engine, unicorn.UC_MODE_ARM)
+        known = self.abi.processors
+        uc.ctl_set_cpu_model(known.get(cpu.partition(",")[0], next(iter(known.values()))))
         for register, value in self.abi.enable_vectors.items():
             uc.reg_write(register, value)
         self.image, self.next_map = image, _MAPS
+        self.maps: set[tuple[int, int]] = set()
+        self.meter = (ctypes.c_char * PAGE).from_buffer(mmap.mmap(-1, PAGE))
+        self.receive: Callable[[int], bytes] = partial(os.read, 0)
+        self.send: Callable[[bytes], object] = partial(os.write, 1)
         self.status: int | None = None
+        self.error: Exception | None = None
         self.parent: tuple[unicorn.unicorn.UcContext, int] | None = None
-        self.load(environment)
+        self.load([*environment, f"PQRIG_METER={_METER_DESCRIPTOR}"])
         uc.hook_add(unicorn.UC_HOOK_INTR, self.interrupted)
-        follows = "PQRIG_FOLLOW_STACK=1" in environment
-        self.watch = StackWatch(uc, read_elf(image), arch) if follows else None
 
     def load(self, environment: Sequence[str]) -> None:
         with self.image.open("rb") as stream:
@@ -134,14 +150,23 @@ class LinuxProcess:
                     address |= self.register(arm.UC_ARM_REG_CPSR) >> 5 & 1
         except unicorn.UcError as error:
             self.fail(str(error))
-        if self.watch:
-            os.write(1, f"\nstack depths: {' '.join(map(str, self.watch.depths))}\n".encode())
+        if self.error:
+            raise self.error
         return self.status or 0
+
+    @contextmanager
+    def ended_by_errors(self) -> Iterator[None]:
+        """For a native hook's callback, or another thread: `run` raises what they raise."""
+        try:
+            yield
+        except Exception as error:
+            self.error = self.error or error
+            self.exit(1)
 
     def fail(self, what: str) -> None:
         address = self.register(self.abi.pc)
         name = read_elf(self.image).symbols.name_at(address)
-        os.write(1, f"\nERROR crashed at {address:#x}, in {name}: {what}\n".encode())
+        self.send(f"\nERROR crashed at {address:#x}, in {name}: {what}\n".encode())
         self.exit(1)
 
     def register(self, number: int) -> int:
@@ -149,7 +174,9 @@ class LinuxProcess:
 
     def interrupted(self, uc: unicorn.Uc, exception: int, _: object) -> None:
         if exception != _SUPERVISOR_CALL:
-            return self.fail(f"exception {exception}")
+            return self.fail(
+                "Invalid instruction" if exception == _UNDEFINED else f"exception {exception}"
+            )
         abi, number = self.abi, self.register(self.abi.call_number)
         result = 0 if number in abi.ignored else -errno.ENOSYS
         if number in abi.calls:
@@ -169,17 +196,29 @@ class LinuxProcess:
     def read(self, descriptor: int, address: int, size: int, *_: int) -> int:
         if descriptor != 0:
             return -errno.EBADF
-        self.uc.mem_write(address, data := os.read(0, size))
+        self.uc.mem_write(address, data := self.receive(size))
         return len(data)
 
     def write(self, descriptor: int, address: int, size: int, *_: int) -> int:
-        known = descriptor in (1, 2)
-        return os.write(descriptor, self.uc.mem_read(address, size)) if known else -errno.EBADF
+        if descriptor not in (1, 2):
+            return -errno.EBADF
+        self.send(bytes(self.uc.mem_read(address, size)))
+        return size
+
+    def getrandom(self, address: int, size: int, *_: int) -> int:
+        self.uc.mem_write(address, os.urandom(size))
+        return size
+
+    def clock_gettime(self, _clock: int, address: int, *_: int) -> int:
+        self.uc.mem_write(address, struct.pack("<2q", *divmod(time.time_ns(), 10**9)))
+        return 0
 
     def brk(self, wanted: int, *_: int) -> int:
         if self.heap_end < wanted <= _MAPS:
             self.map(self.heap_end, _pages(wanted) - self.heap_end)
             self.heap_end = _pages(wanted)
+        elif 0 < wanted < self.heap_end:  # calloc counts on zeros when the heap grows again
+            self.uc.mem_write(_pages(wanted), bytes(self.heap_end - _pages(wanted)))
         return wanted if 0 < wanted <= self.heap_end else self.heap_end
 
     def mmap2(self, _hint: int, size: int, _access: int, _flags: int, descriptor: int) -> int:
@@ -187,12 +226,24 @@ class LinuxProcess:
         if address + size >= _STACK_TOP - _STACK_BYTES:
             return -errno.ENOMEM
         self.map_file(address, size, descriptor)
+        self.maps.add((address, size))
         self.next_map += size + PAGE
         return address
 
+    def munmap(self, address: int, size: int, *_: int) -> int:
+        """Only of a whole mapping. A part stays."""
+        if (address, _pages(size)) in self.maps:
+            self.maps.remove((address, _pages(size)))
+            self.uc.mem_unmap(address, _pages(size))
+            self.next_map = max((sum(each) + PAGE for each in self.maps), default=_MAPS)
+        return 0
+
     def map_file(self, address: int, size: int, descriptor: int) -> None:
-        """Every file reads as zeros."""
-        self.map(address, size)
+        """Every file but the meter reads as zeros."""
+        if descriptor != _METER_DESCRIPTOR:
+            return self.map(address, size)
+        access = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
+        self.uc.mem_map_ptr(address, PAGE, access, ctypes.addressof(self.meter))
 
     def set_tls(self, pointer: int, *_: int) -> int:
         self.uc.reg_write(self.abi.tls, pointer)
@@ -214,7 +265,3 @@ class LinuxProcess:
         self.uc.context_restore(context)
         self.uc.emu_stop()
         return 2
-
-
-if __name__ == "__main__":
-    sys.exit(LinuxProcess(sys.argv[1], Path(sys.argv[2]), sys.argv[3:]).run())

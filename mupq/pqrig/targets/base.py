@@ -1,17 +1,22 @@
 """The interface that every target has."""
 
+import shutil
+import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pqrig import children, packages
 from pqrig.build import Image
 from pqrig.errors import JobFailure
 from pqrig.plan.jobs import Machine
 
 if TYPE_CHECKING:
     from pqrig.sim.profile import Profile
+
+_SECONDS_FOR_A_TOOL = 30
 
 
 @dataclass(frozen=True)
@@ -136,3 +141,17 @@ class Receiver:
     def failure(self, what: str, kind: type[JobFailure] = JobFailure) -> JobFailure:
         log = self.output[-(1 << 16) :].decode(errors="replace")
         return kind(f"the {self._program} program {what}", log)
+
+
+def tried(subject: str, command: Sequence[str]) -> Finding:
+    """Runs a tool. If all is well, the finding is the first line that it prints."""
+    if not shutil.which(command[0]):
+        return Finding(subject, "error", packages.missing(command[0]))
+    try:
+        answer = children.run(command, _SECONDS_FOR_A_TOOL, text=True, errors="replace")
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return Finding(subject, "error", f"{command[0]} does not run: {error}")
+    if answer.returncode:
+        why = (answer.stderr or answer.stdout).strip()[:300] or f"status {answer.returncode}"
+        return Finding(subject, "error", f"{command[0]} does not run: {why}")
+    return Finding(subject, "ok", answer.stdout.partition("\n")[0])

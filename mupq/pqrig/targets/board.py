@@ -33,6 +33,7 @@ class BoardTable(Manifest):
     baud: int = Field(default=38400, gt=0)
     serial_adapter: bool = False  # True if the UART is not wired to the probe's own port
     layouts: dict[Name, dict[Literal["ram", "stack"], Memory]] = Field(default_factory=dict)
+    uncached: list[Name] = Field(default_factory=list)  # layouts in slow RAM, with the cache off
 
 
 @dataclass(frozen=True)
@@ -130,16 +131,22 @@ def _finding(subject: str, check: Callable[[], str]) -> Finding:
 def connect_board(
     platform: Platform, options: TargetOptions, table: BoardTable, firmware: Firmware
 ) -> Target:
-    def laid_out(variant: str, memory: dict[str, Memory]) -> Target:
+    def laid_out(name: str, memory: dict[str, Memory]) -> Target:
         facts = platform.facts.model_copy(update={"memory": memory})
         twin = SimulatorTarget(replace(platform, facts=facts), firmware.devices)
-        twin.machine = _for_firmware(twin.machine, firmware, variant)
+        twin.machine = _for_firmware(twin.machine, firmware, name and f"memory={name}")
+        if name in table.uncached:
+            twin.machine = replace(
+                twin.machine,
+                variant=f"{twin.machine.variant} data-cache=off",
+                origin=f"{twin.machine.origin}, which takes this RAM to be as fast as TCM",
+            )
         return twin if options.simulate else BoardTarget(twin, options, table, firmware.pin)
 
     target = laid_out("", platform.facts.memory)
     common = {k: v for k, v in platform.facts.memory.items() if k != "stack"}
     target.fallbacks = [
-        laid_out(f"memory={name}", common | {str(role): each for role, each in layout.items()})
+        laid_out(name, common | {str(role): each for role, each in layout.items()})
         for name, layout in table.layouts.items()
     ]
     return target

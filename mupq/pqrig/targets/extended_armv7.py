@@ -1,5 +1,6 @@
 """Runs static Linux images on a simulated ARMv7-A with an instruction-set extension."""
 
+from functools import partial
 from pathlib import Path
 
 from pqrig import sim
@@ -9,10 +10,10 @@ from pqrig.catalog.platforms import Platform
 from pqrig.digests import folder_digest
 from pqrig.plan.jobs import Machine
 from pqrig.sim.armv7a.extension import find_extension
-from pqrig.targets import linux_process
+from pqrig.sim.armv7a.process import Process
 from pqrig.targets.base import Limits, StackFollower, Target, TargetOptions
-
-_MODULE = "pqrig.sim.armv7a.process"
+from pqrig.targets.linux_process import LinuxSimulation
+from pqrig.targets.workers import in_worker
 
 
 class _Settings(Manifest):
@@ -33,13 +34,17 @@ class ExtendedTarget(StackFollower):
         cflags = (f"-DPQRIG_EXTENSION={name}",)
         self.machine = Machine(platform, facts.arch, facts.core, features, "counted", cflags=cflags)
 
+    @property
+    def _simulation(self) -> LinuxSimulation:
+        return LinuxSimulation(partial(Process, self.extension.library))
+
     def run(
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
     ) -> bytes:
-        return linux_process.run(_MODULE, [str(self.extension.library)], image, limits, stdin)
+        return in_worker(self._simulation.run, image, limits, stdin)
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
-        return linux_process.follow_stack(_MODULE, [str(self.extension.library)], image, limits)
+        return in_worker(self._simulation.follow_stack, image, limits)
 
     def identity(self) -> object:
         return sim.identity(), folder_digest([self.extension.folder], "**/*.h")

@@ -1,31 +1,66 @@
-"""Runs a static Linux image in Unicorn, through a module built on `pqrig.sim.linux`."""
+"""Runs static Linux images in Unicorn. The methods are for worker processes."""
 
-import os
-import sys
-from collections.abc import Sequence
-from dataclasses import replace
+import io
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from pqrig.build import Image
+from pqrig.errors import JobSkipped
+from pqrig.sim.aarch64.secrets import A64Follower
+from pqrig.sim.count import count_instructions
+from pqrig.sim.elf import read_elf
+from pqrig.sim.linux import LinuxProcess
+from pqrig.sim.stack_depth import StackWatch
 from pqrig.targets.base import Limits, Receiver
-from pqrig.targets.process import run_process
+from pqrig.targets.process import judge_status
+
+_SECONDS_BETWEEN_TIMEOUT_CHECKS = 0.1
 
 
-def run(
-    module: str, arguments: Sequence[str], image: Image, limits: Limits, stdin: bytes = b""
-) -> bytes:
-    command = [sys.executable, "-P", "-m", module, *arguments, os.path.abspath(image.path)]
-    command += [f"{name}={value}" for name, value in image.parameters.named().items()]
-    path = os.pathsep.join(map(os.path.abspath, sys.path))
-    return run_process(command, {**os.environ, "PYTHONPATH": path}, Receiver(image, limits), stdin)
+@dataclass(frozen=True)
+class LinuxSimulation:
+    process: Callable[[Path, Sequence[str]], LinuxProcess]  # from an image and its environment
+
+    def start(self, image: Image) -> LinuxProcess:
+        return self.process(image.path, [f"{k}={v}" for k, v in image.parameters.named().items()])
+
+    def run(self, image: Image, limits: Limits, stdin: bytes) -> bytes:
+        return finish(self.start(image), image, limits, stdin)
+
+    def count(self, image: Image, limits: Limits, stdin: bytes) -> bytes:
+        process = self.start(image)
+        _counter = count_instructions(process)
+        return finish(process, image, limits, stdin)
+
+    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
+        process = self.start(image)
+        watch = StackWatch(process.uc, read_elf(image.path), process.arch)
+        return finish(process, image, limits), watch.depths
+
+    def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
+        process = self.start(image)
+        if process.arch != "aarch64":
+            raise JobSkipped(f"secrets cannot be followed through {process.arch} code")
+        follower = A64Follower(process, read_elf(image.path))
+        return finish(process, image, limits), list(map(str, follower.finish()))
 
 
-def follow_stack(
-    module: str, arguments: Sequence[str], image: Image, limits: Limits
-) -> tuple[bytes, list[int]]:
-    image = replace(image, parameters=replace(image.parameters, hal={"follow_stack": 1}))
-    output, found, depths = run(module, arguments, image, limits).rpartition(b"\nstack depths:")
-    if not found or b"\nERROR crashed" in output:
-        receiver = Receiver(image, limits)
-        receiver.feed(output + depths)
-        raise receiver.failure("crashed in the simulator")
-    return output, [int(each) for each in depths.split()]
+def finish(process: LinuxProcess, image: Image, limits: Limits, stdin: bytes = b"") -> bytes:
+    """Runs it to its end. It is never paused, since a block might then be counted twice."""
+    receiver, ended = Receiver(image, limits), threading.Event()
+    process.receive, process.send = io.BytesIO(stdin).read, receiver.feed
+
+    def watch() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_TIMEOUT_CHECKS):
+            with process.ended_by_errors():
+                receiver.seconds_left()
+
+    watchdog = threading.Thread(target=watch)
+    watchdog.start()
+    try:
+        return judge_status(process.run(), receiver)
+    finally:
+        ended.set()
+        watchdog.join()

@@ -11,14 +11,18 @@ from pathlib import Path
 
 from pqrig import children, locks
 from pqrig.build import Image
+from pqrig.build.toolchain import default_compiler, target_macros
 from pqrig.catalog.platforms import Platform
 from pqrig.errors import InputError
+from pqrig.instruction_sets import INSTRUCTION_SETS
+from pqrig.plan.jobs import Machine
 from pqrig.targets.base import Finding, Limits, Receiver, Target, TargetOptions
 from pqrig.targets.process import run_process
 from pqrig.targets.processor import FILES, Processor, findings
 
 # These change the C library under a program.
 _C_LIBRARY = ("LD_PRELOAD", "GLIBC_TUNABLES", "DYLD_INSERT_LIBRARIES")
+_ARMV7 = ("-march=armv7-a", "-mfpu=vfpv3-d16")
 _SPIN = ("/bin/sh", "-c", "while :; do :; done")
 _SECONDS_TO_SPEED_UP = 0.2
 
@@ -37,7 +41,8 @@ class LocalTarget(Target):
             )
         self.cpu = self.processor.fastest(allowed) if options.cpu is None else options.cpu
         found = (f"{name}={os.environ[name]}" for name in _C_LIBRARY if os.environ.get(name))
-        self.machine = replace(self.processor.machine(platform, self.cpu), variant=" ".join(found))
+        machine = replace(self.processor.machine(platform, self.cpu), variant=" ".join(found))
+        self.machine = _as_compiled(machine) if platform.facts.arch == "native" else machine
 
     def run(
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
@@ -66,6 +71,17 @@ def connect(platform: Platform, options: TargetOptions) -> Target:
     return LocalTarget(platform, options)
 
 
+def _as_compiled(machine: Machine) -> Machine:
+    """A 64-bit kernel may carry a 32-bit system, so the compiler says what programs are."""
+    macros = target_macros(default_compiler(machine.platform.facts.toolchain))
+    if not macros or machine.arch not in INSTRUCTION_SETS:
+        return machine
+    arch = next((name for name, each in INSTRUCTION_SETS.items() if each.macro in macros), "other")
+    # Raspberry Pi OS builds for the first Pi's ARMv6, whatever the processor.
+    too_old = arch == "armv7a" and int(macros["__ARM_ARCH"]) < 7
+    return replace(machine, arch=arch, cflags=_ARMV7 * too_old)
+
+
 def _survey() -> Processor:
     names, files = os.uname(), {}
     for path in ["/proc/cpuinfo", *(path for pattern in FILES for path in glob.glob(pattern))]:
@@ -73,6 +89,6 @@ def _survey() -> Processor:
             files[path] = Path(path).read_text(errors="replace").strip()
     cpuinfo = files.pop("/proc/cpuinfo", "")
     if names.sysname == "Darwin":
-        asked = ["/usr/sbin/sysctl", "hw", "machdep.cpu", "kern.hv_vmm_present"]
+        asked = ["/usr/sbin/sysctl", "hw", "machdep.cpu", "kern.hv_vmm_present", "sysctl"]
         cpuinfo = subprocess.run(asked, capture_output=True, text=True, check=False).stdout
     return Processor(f"{names.sysname} {names.release} {names.machine}", cpuinfo, files)

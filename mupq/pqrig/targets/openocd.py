@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqrig import children
+from pqrig import children, packages
 from pqrig.targets.base import DeviceLost
 from pqrig.targets.process import check_stopped, stoppable
 
@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 3
 SECONDS = 300.0
 _DBGMCU_IDCODE = 0xE0042000
+# These probes start in JTAG, which the boards' headers lack. A file of the user's may have chosen.
+_PREFER_SWD = "if {[adapter name] in {jlink vsllink}} {catch {transport select swd}}"
 _HALTED = "pqrig: programmed"
 _WRONG_CHIP = re.compile(r"^pqrig: wrong chip (0x\w+)$", re.MULTILINE)
 _ERROR = re.compile(r"^(?:\S+ )?Error ?: *(.+)$", re.MULTILINE)
@@ -41,15 +43,19 @@ def tcl_word(text: str) -> str:
 
 def version() -> str:
     _require_program()
-    answer = subprocess.run(["openocd", "--version"], capture_output=True, text=True, check=False)
-    return (answer.stderr or answer.stdout).partition("\n")[0]
+    answer = children.run(["openocd", "--version"], text=True, errors="replace")
+    text = str(answer.stderr or answer.stdout).strip()
+    found = re.search(r"Debugger (\d+)\.(\d+)", text)
+    if answer.returncode or not found:
+        raise DeviceLost(f"openocd does not run: {text[:300]}")
+    if (int(found[1]), int(found[2])) < (0, 12):
+        raise DeviceLost(f"OpenOCD {found[1]}.{found[2]} is too old; pqrig needs 0.12 or later")
+    return text.partition("\n")[0]
 
 
 def _require_program() -> None:
     if not shutil.which("openocd"):
-        raise DeviceLost(
-            "cannot find the program 'openocd'. Install it (Debian: apt install openocd)"
-        )
+        raise DeviceLost(packages.missing("openocd"))
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class OpenOcd:
         return [
             *(f"{server}_port disabled" for server in ("gdb", "tcl", "telnet")),
             f"source [find {tcl_word(self.interface)}]",
+            _PREFER_SWD,
             *([f"adapter serial {tcl_word(self.serial)}"] if self.serial else []),
             f"source [find {tcl_word(self.chip)}]",
         ]

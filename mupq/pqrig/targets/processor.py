@@ -17,9 +17,10 @@ _DMI, _BOARD = "/sys/class/dmi/id/", "/sys/firmware/devicetree/base/compatible"
 # As shell patterns.
 FILES = (
     *(f"{_CPU}*/cpufreq/{name}" for name in ("scaling_governor", "*_cur_freq", "*_max_freq")),
-    *(f"{_PMUS}*/{name}" for name in ("cpus", "type", "events/cpu?cycles")),
+    *(f"{_PMUS}*/{name}" for name in ("cpus", "type", "events/cpu?cycles", "events/cycles")),
     *("/sys/hypervisor/type", f"{_DMI}sys_vendor", f"{_DMI}product_name", _BOARD),
 )
+_CYCLE_EVENTS = ("cpu_cycles", "cpu-cycles", "cycles")  # as Arm, Intel and Apple name it
 _VIRTUAL = re.compile(r"dummy-virt|qemu|kvm|xen|vmware|virtual|parallels|compute engine", re.I)
 _ARCHITECTURES = {
     name: each.name for each in INSTRUCTION_SETS.values() for name in each.system_names
@@ -59,6 +60,16 @@ _DARWIN_FEATURES = {
     "FEAT_SHA512": "sha512",
     "FEAT_FCMA": "fcma",
 }
+# An Intel Mac's names, where they are not Linux's in upper case.
+_INTEL_MAC_FEATURES = {
+    "avx1.0": "avx",
+    "avx512vbmi2": "avx512_vbmi2",
+    "lzcnt": "abm",
+    "sha": "sha_ni",
+    "sse3": "pni",
+    "sse4.1": "sse4_1",
+    "sse4.2": "sse4_2",
+}
 
 
 @dataclass(frozen=True)
@@ -88,7 +99,7 @@ class Processor:
         rented = self.files.get(f"{_DMI}sys_vendor") == "Amazon EC2"
         return (
             "hypervisor" in info.get("flags", "").split()
-            or info.get("kern.hv_vmm_present") == "1"
+            or "1" in (info.get("kern.hv_vmm_present"), info.get("sysctl.proc_translated"))
             or ("flags" in info and self.arch in ("aarch64", "armv7a"))  # an x86 kernel's cpuinfo
             or any(map(_VIRTUAL.search, names))
             or (rented and "metal" not in self.files.get(f"{_DMI}product_name", ""))
@@ -126,7 +137,7 @@ class Processor:
             return placed
         for path, cpus in self.files.items():
             pmu = path.removesuffix("cpus")
-            events = (self.files.get(f"{pmu}events/cpu{dash}cycles", "") for dash in "_-")
+            events = (self.files.get(f"{pmu}events/{name}", "") for name in _CYCLE_EVENTS)
             event = re.fullmatch(r"event=(0x[0-9a-fA-F]+)", max(events))
             if pmu != path and event and cpu in _numbers(cpus):
                 placed["PQRIG_PERF_TYPE"] = int(self.files[f"{pmu}type"])
@@ -171,6 +182,9 @@ def _core_name(info: Mapping[str, str]) -> str | None:
 def _features(info: Mapping[str, str], arch: str) -> frozenset[str]:
     features = set((info.get("flags") or info.get("Features", "")).split())
     features |= {v for k, v in _DARWIN_FEATURES.items() if info.get(f"hw.optional.arm.{k}") == "1"}
+    for key in ("features", "leaf7_features", "extfeatures"):
+        names = info.get(f"machdep.cpu.{key}", "").lower().split()
+        features |= {_INTEL_MAC_FEATURES.get(name, name) for name in names}
     # Only microcontrollers lack IEEE doubles.
     return frozenset(
         {*features, "fp64", *(INSTRUCTION_SETS[arch].always if arch in INSTRUCTION_SETS else ())}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from pqrig import packages
 from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, Name, validate
 from pqrig.catalog.platforms import Platform
@@ -13,12 +14,11 @@ from pqrig.digests import file_digest
 from pqrig.errors import JobFailure
 from pqrig.plan.jobs import Machine
 from pqrig.sim.elf import read_elf
-from pqrig.targets.base import Finding, Limits, Receiver, Target, TargetOptions
+from pqrig.targets.base import Finding, Limits, Receiver, Target, TargetOptions, tried
 from pqrig.targets.cortex_m import memory_flags, reported_fault, require_room
 from pqrig.targets.process import run_process
 
 _PROGRAM = "qemu-system-arm"
-_MISSING = f"cannot find the program '{_PROGRAM}'. Install it (Debian: apt install {_PROGRAM})."
 
 
 class _Table(Manifest):
@@ -47,7 +47,7 @@ class QemuSystemTarget(Target):
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
     ) -> bytes:
         if not shutil.which(_PROGRAM):
-            raise JobFailure(_MISSING)
+            raise JobFailure(packages.missing(_PROGRAM))
         elf, receiver = read_elf(image.path), Receiver(image, limits)
         require_room(self.machine.platform, elf)
         command = [
@@ -64,8 +64,7 @@ class QemuSystemTarget(Target):
         return file_digest(shutil.which(_PROGRAM) or "")
 
     def examine(self) -> Iterator[Finding]:
-        found = shutil.which(_PROGRAM)
-        yield Finding("qemu", "ok" if found else "error", found or _MISSING)
+        yield tried("qemu", [_PROGRAM, "--version"])
 
 
 def connect(platform: Platform, options: TargetOptions) -> Target:

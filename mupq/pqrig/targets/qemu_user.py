@@ -1,25 +1,38 @@
-"""Runs static Linux images under QEMU's user-mode emulator, and counts their instructions."""
+"""Runs static Linux images on this computer, and counts their instructions.
+
+Every figure comes from Unicorn. Tests run under QEMU's user-mode emulator where it is installed, as
+it knows more processors and system calls, and is a second opinion on the code.
+"""
 
 import os
 import re
 import shutil
-import subprocess
-import tempfile
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from pqrig import sim
+from pqrig import children, packages, sim
 from pqrig.build import Image
 from pqrig.catalog.manifest import Manifest, bad_key, validate
 from pqrig.catalog.platforms import Platform
+from pqrig.compat import qemu as former
 from pqrig.errors import JobFailure, PqrigError
 from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import Machine
-from pqrig.sim import qemu
-from pqrig.targets import linux_process
-from pqrig.targets.base import Finding, Limits, Receiver, StackFollower, Target, TargetOptions
+from pqrig.sim import count, hooks, qemu
+from pqrig.sim.linux import LinuxProcess
+from pqrig.targets.base import (
+    Finding,
+    Limits,
+    Receiver,
+    SecretFollower,
+    StackFollower,
+    Target,
+    TargetOptions,
+)
+from pqrig.targets.linux_process import LinuxSimulation
 from pqrig.targets.process import run_process
+from pqrig.targets.workers import in_worker
 
 _EMULATORS = {name: each.emulator for name, each in INSTRUCTION_SETS.items() if each.emulator}
 
@@ -44,14 +57,18 @@ class Emulator:
     @property
     def path(self) -> str:
         if not (found := shutil.which(self.name)):
-            raise JobFailure(
-                f"cannot find the program '{self.name}'. "
-                "Install QEMU's user-mode emulator (Debian: apt install qemu-user)."
-            )
+            raise JobFailure(packages.missing(self.name, "qemu-aarch64"))
         return found
 
+    @property
+    def version(self) -> str:
+        answer = children.run([self.path, "-version"], text=True, errors="replace")
+        if not (found := re.search(r"version (\d+[\d.]*)", answer.stdout)):
+            raise JobFailure(f"{self.path} does not behave like QEMU. {answer.stderr[:500]}")
+        return found[1]
+
     def plugin(self, sources: tuple[Path, ...]) -> Path:
-        return qemu.plugin(sources, int(_version(self.path).partition(".")[0]))
+        return qemu.plugin(sources, int(self.version.partition(".")[0]))
 
     def run(
         self,
@@ -61,60 +78,35 @@ class Emulator:
         plugin: tuple[Path, ...] = (),
         descriptors: Mapping[str, int] | None = None,
     ) -> bytes:
-        """`plugin` is its sources. It finds each of `descriptors` in the environment."""
-        command = [self.path, "-cpu", self.cpu]
-        with tempfile.TemporaryFile() as meter:
-            inherited = dict(descriptors or {})
-            if plugin:
-                meter.truncate(qemu.METER_BYTES)
-                inherited["PQRIG_METER"] = meter.fileno()
-                command += ["-plugin", "file=" + str(self.plugin(plugin)).replace(",", ",,")]
-            values = image.parameters.named() | inherited
-            # The user's environment stays out, since QEMU_* and GLIBC_TUNABLES change counts.
-            environment = {name: str(value) for name, value in values.items()}
-            command.append(os.path.abspath(image.path))
+        """pqrig itself uses no `plugin`. It is given as sources, and finds each of `descriptors`
+        in the environment."""
+        with former.loading(self.plugin(plugin) if plugin else None, descriptors) as (
+            options,
+            inherited,
+        ):
+            # The user's environment stays out, since QEMU_* changes what runs.
+            environment = {k: str(v) for k, v in (image.parameters.named() | inherited).items()}
+            command = [self.path, "-cpu", self.cpu, *options, os.path.abspath(image.path)]
             receiver = Receiver(image, limits)
-            try:
-                return run_process(command, environment, receiver, stdin, [*inherited.values()])
-            except JobFailure as failure:
-                if "unknown option 'plugin'" not in failure.log:
-                    raise
-                raise JobFailure(
-                    f"{self.path} was built without plugins, so it cannot count. "
-                    "Use a build that has them (Debian: qemu-user, not qemu-user-static)."
-                ) from None
-
-    def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
-        """In Unicorn, since a plugin cannot read registers. What fails there is painted here."""
-        try:
-            return linux_process.follow_stack("pqrig.sim.linux", [self.arch], image, limits)
-        except JobFailure:
-            return self.run(image, limits), []
-
-    def identity(self) -> object:
-        return sim.identity(), _version(self.path) if shutil.which(self.name) else None
+            return run_process(command, environment, receiver, stdin, [*inherited.values()])
 
     def examine(self) -> Iterator[Finding]:
+        if not shutil.which(self.name):
+            yield Finding("emulator", "ok", f"no {self.name}, so tests run in the simulator too")
+            return
         try:
-            yield Finding("emulator", "ok", f"{self.name} {_version(self.path)}, -cpu {self.cpu}")
-        except PqrigError as error:
+            yield Finding("emulator", "ok", f"{self.name} {self.version}, -cpu {self.cpu}")
+        except (PqrigError, OSError) as error:
             yield Finding("emulator", "error", str(error))
 
 
-@cache
-def _version(path: str) -> str:
-    answer = subprocess.run([path, "-version"], capture_output=True, text=True, check=False)
-    if not (found := re.search(r"version (\d+[\d.]*)", answer.stdout)):
-        raise JobFailure(f"{path} does not behave like QEMU. {answer.stderr[:500]}")
-    return found[1]
-
-
-class QemuUserTarget(StackFollower):
+class QemuUserTarget(SecretFollower, StackFollower):
     concurrent = True
 
     def __init__(self, platform: Platform) -> None:
         self.emulator = Emulator(platform)
         facts = platform.facts
+        self.simulation = LinuxSimulation(partial(LinuxProcess, facts.arch, cpu=self.emulator.cpu))
         self.machine = Machine(
             platform, facts.arch, facts.core, frozenset(facts.features), source="counted"
         )
@@ -122,16 +114,31 @@ class QemuUserTarget(StackFollower):
     def run(
         self, image: Image, limits: Limits, *, timed: bool = False, stdin: bytes = b""
     ) -> bytes:
-        return self.emulator.run(image, limits, stdin, qemu.COUNTING if timed else ())
+        if timed:
+            return self._time(image, limits, stdin)
+        if shutil.which(self.emulator.name):
+            return self.emulator.run(image, limits, stdin)
+        return in_worker(self.simulation.run, image, limits, stdin)
+
+    def _time(self, image: Image, limits: Limits, stdin: bytes) -> bytes:
+        return in_worker(self.simulation.count, image, limits, stdin)
+
+    def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
+        return in_worker(self.simulation.follow_secrets, image, limits)
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
-        return self.emulator.follow_stack(image, limits)
+        return in_worker(self.simulation.follow_stack, image, limits)
 
     def identity(self) -> object:
-        return self.emulator.identity()
+        return sim.identity()
 
     def examine(self) -> Iterator[Finding]:
-        return self.emulator.examine()
+        yield from self.emulator.examine()
+        try:
+            hooks.library(count.SOURCE)
+            yield Finding("simulator", "ok", f"its figures are {self.machine.source}")
+        except PqrigError as error:
+            yield Finding("simulator", "error", str(error))
 
 
 def connect(platform: Platform, options: TargetOptions) -> Target:

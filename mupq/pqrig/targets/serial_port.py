@@ -44,7 +44,7 @@ def _refusal(path: str, number: int | None) -> str:
     if number in (errno.EACCES, errno.EPERM):
         return (
             f"you are not permitted to open {path}. Join its group "
-            "(Debian: sudo usermod -aG dialout $USER), and log in again"
+            "(sudo usermod -aG dialout $USER; on Arch it is uucp), and log in again"
         )
     if number in (errno.EBUSY, errno.EAGAIN):
         return f"{path} is busy. Close the terminal program or other run that has it open"

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 
-from pqrig import children
+from pqrig import children, packages
 from pqrig.errors import InputError, PqrigError
 from pqrig.targets.base import DeviceLost, TargetOptions
 
@@ -44,22 +44,20 @@ def shell_of(options: TargetOptions) -> Shell | None:
         raise InputError("give --ssh or --adb, not both; a lab file can name several devices")
     if options.ssh is not None:
         flags = [f"-o{option}" for option in _SSH_OPTIONS]
-        prefix = (*_program("ssh", "openssh-client"), "-T", *flags, "--", options.ssh)
+        prefix = (*_program("ssh"), "-T", *flags, "--", options.ssh)
         return Shell(f"ssh {options.ssh}", prefix, '"${TMPDIR:-/tmp}"')
     if options.adb is not None:
-        prefix = (*_program("adb", "adb"), "-s", options.adb, "shell", "-T")
+        prefix = (*_program("adb"), "-s", options.adb, "shell", "-T")
         return Shell(f"adb {options.adb}", prefix, '"${TMPDIR:-/data/local/tmp}"')
     return None
 
 
-def _program(name: str, package: str) -> list[str]:
+def _program(name: str) -> list[str]:
     variable = f"PQRIG_{name.upper()}"
     try:
         words = shlex.split(os.environ.get(variable, "")) or [name]
     except ValueError as error:
         raise InputError(f"{variable}: {error}") from None
     if not shutil.which(words[0]):
-        raise PqrigError(
-            f"cannot find the program '{words[0]}'. Install it (Debian: apt install {package})."
-        )
+        raise PqrigError(packages.missing(words[0], name))
     return words

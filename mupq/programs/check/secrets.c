@@ -3,16 +3,13 @@
 #include "randombytes.h"
 #include "report.h"
 
-#ifdef __ARM_ARCH_PROFILE
-#define SIMULATED (__ARM_ARCH_PROFILE == 'M')
-#endif
-#if !SIMULATED
+#ifndef PQRIG_SIMULATED
 #include <valgrind/memcheck.h>
 #endif
 
 /* The simulator watches for calls of this. */
 __attribute__((noinline)) void pqrig_mark_secrecy(const void *pointer, size_t length, int secret) {
-#if SIMULATED
+#ifdef PQRIG_SIMULATED
     __asm__ volatile("" : : "r"(pointer), "r"(length), "r"(secret) : "memory");
 #else
     if (secret) {
@@ -40,7 +37,7 @@ int randombytes(uint8_t *out, size_t n) {
 
 void secrets_begin(void) {
     report_begin(CLOCK_FAST);
-#if SIMULATED
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
     /* Secrets are not followed through an exception's frame. */
     __asm__ volatile("cpsid i");
 #endif

@@ -2,7 +2,7 @@
 
     text ──syntax──> A64Instruction ──cores──> micro-operations ──pipeline.h──> cycles
 
-QEMU runs whole programs, and its plugin feeds their blocks to the pipeline. `Loop` needs no QEMU.
+`model` feeds the blocks of a running program to the pipeline. `Loop` runs nothing.
 """
 
 from pqrig import compat

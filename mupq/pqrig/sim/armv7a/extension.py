@@ -44,14 +44,10 @@ class Extension:
 
     @cached_property
     def library(self) -> Path:
-        import unicorn
-        from unicorn.unicorn_py3.unicorn import uclib
+        from pqrig.sim import hooks
 
-        engine = Path(uclib._name)
-        folders = [self.folder, TREE / "keccak", TREE / "platforms" / "hal"]
-        includes = [f"-I{each}" for each in (*folders, Path(unicorn.__file__).parent / "include")]
         source = Path(__file__).with_name("hooks.c")
-        return shared_object(*includes, source, engine, f"-Wl,-rpath,{engine.parent}")
+        return shared_object(f"-I{self.folder}", f"-I{TREE / 'keccak'}", *hooks.arguments(source))
 
     @cached_property
     def _loaded(self) -> ctypes.CDLL:

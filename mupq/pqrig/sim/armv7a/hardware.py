@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pqrig import children
+from pqrig import children, packages
 from pqrig.errors import InputError, JobFailure, PqrigError
 from pqrig.sim.armv7a.extension import Extension, Form
 
@@ -64,8 +64,7 @@ def _workshop(extension: Extension) -> Iterator[Path]:
 
 def _run(folder: Path | None, *command: str) -> str:
     if not shutil.which(command[0]):
-        remedy = "Debian: apt install iverilog yosys"
-        raise PqrigError(f"cannot find the program '{command[0]}' ({remedy})")
+        raise PqrigError(packages.missing(command[0], command[0].replace("vvp", "iverilog")))
     done = children.run(command, cwd=folder, text=True, errors="replace")
     if done.returncode:
         raise JobFailure(f"{command[0]} failed:\n{(done.stderr or done.stdout)[-2000:]}")

@@ -1,6 +1,6 @@
-/* Counts the instructions that Unicorn runs, and runs those of one extension for it. The
- * extension's folder is on the include path. common/extension_macros.inc gives the encoding. */
-#include "qemu_meter.h"
+/* Runs the instructions of one extension for Unicorn, and counts them. The extension's folder is on
+ * the include path. common/extension_macros.inc gives the encoding. */
+#include "../count.h"
 
 #include <string.h>
 #include <unicorn/unicorn.h>
@@ -34,40 +34,6 @@ const struct form forms[16] = {
 
 void evaluate(unsigned opcode, operand *result, const operand sources[2], unsigned immediate) {
     *result = forms[opcode].function(sources[0], sources[1], immediate);
-}
-
-/* The program's code, which never changes, and the length of the block at each halfword of it. */
-static struct {
-    const uint8_t *bytes;
-    uint32_t address, size;
-    struct block {
-        uint16_t size, instructions;
-    } *blocks;
-    volatile struct meter *meter;
-} code;
-
-void attach(const uint8_t *bytes, uint32_t address, uint32_t size, void *blocks, void *meter) {
-    code = (__typeof__(code)){bytes, address, size, blocks, meter};
-}
-
-static int in_thumb(uc_engine *uc) {
-    uint32_t status;
-    uc_reg_read(uc, UC_ARM_REG_CPSR, &status);
-    return status >> 5 & 1;
-}
-
-void entered(uc_engine *uc, uint64_t address, uint32_t size, UNUSED void *user) {
-    const uint64_t offset = address - code.address;
-    if (offset >= code.size)
-        return;
-    struct block *block = &code.blocks[offset / 2];
-    if (block->size != size) {
-        const int thumb = in_thumb(uc);
-        *block = (struct block){(uint16_t)size, 0};
-        for (uint64_t at = offset; at < offset + size; block->instructions++)
-            at += thumb && code.bytes[at + 1] < 0xe8 ? 2 : 4;
-    }
-    code.meter->time += block->instructions;
 }
 
 /* The Neon registers, fetched as they are needed. */
@@ -108,15 +74,16 @@ static bool execute(uc_engine *uc, struct file *file, uint32_t word) {
 
 /* Runs the extension's instructions from here up to the next other one. Its block has counted the
  * first. */
-bool undefined(uc_engine *uc, UNUSED void *user) {
+bool undefined(uc_engine *uc, void *user) {
+    const struct counter *code = user;
     struct file file;
     uint32_t first, pc, word;
     file.fetched = file.changed = 0;
     uc_reg_read(uc, UC_ARM_REG_PC, &first);
     if (in_thumb(uc))
         return false;
-    for (pc = first; pc - code.address <= code.size - 4; pc += 4) {
-        memcpy(&word, code.bytes + (pc - code.address), 4);
+    for (pc = first; pc - code->address <= code->size - 4; pc += 4) {
+        memcpy(&word, code->bytes + (pc - code->address), 4);
         if (!execute(uc, &file, word))
             break;
     }
@@ -126,7 +93,7 @@ bool undefined(uc_engine *uc, UNUSED void *user) {
         const int d = __builtin_ctz(file.changed);
         uc_reg_write(uc, UC_ARM_REG_D0 + d, &file.words[2 * d]);
     }
-    code.meter->time += (pc - first) / 4 - 1;
+    code->meter->time += (pc - first) / 4 - 1;
     uc_reg_write(uc, UC_ARM_REG_PC, &pc);
     return true;
 }
