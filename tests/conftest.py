@@ -2,13 +2,14 @@
 
 import os
 import re
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from pqrig import cli
+from pqrig import cli, packages
 from pqrig.build import build_image
 from pqrig.build.programs import Program
 from pqrig.catalog import TREE, load_catalog
@@ -17,6 +18,24 @@ from pqrig.plan import Selection, plan_schemes
 from pqrig.plan.jobs import BuildSettings
 from pqrig.targets import connect
 from pqrig.targets.base import Limits
+
+# Before any test has changed it.
+PATH = os.environ["PATH"]
+MISSING = re.compile(r"(?:cannot find the program|No such file or directory:) '([\w-]+)'")
+ERRORS = pytest.StashKey[list]()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A test that fails for want of a tool that this system lacks is skipped, and says which."""
+    report = yield
+    if report.failed and call.excinfo:
+        named = MISSING.findall("\n".join([report.longreprtext, *item.stash.get(ERRORS, [])]))
+        for name in named:
+            if packages.commands(name) and not shutil.which(name, path=PATH):
+                report.outcome = "skipped"
+                report.longrepr = (str(item.path), 0, f"Skipped: {name} is not installed")
+    return report
 
 
 @dataclass
@@ -61,7 +80,7 @@ def host(catalog):
 
 
 @pytest.fixture
-def pqrig(build_root, tmp_path, monkeypatch, capsys):
+def pqrig(build_root, tmp_path, monkeypatch, capsys, request):
     """Runs a command line in this process, in an empty folder, with warnings as errors."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PQRIG_BUILD", str(build_root))
@@ -70,7 +89,9 @@ def pqrig(build_root, tmp_path, monkeypatch, capsys):
     def run(*arguments):
         capsys.readouterr()
         status = cli.run([str(argument) for argument in arguments])
-        return Result(status, *capsys.readouterr())
+        result = Result(status, *capsys.readouterr())
+        request.node.stash.setdefault(ERRORS, []).append(result.out + result.err)
+        return result
 
     return run
 

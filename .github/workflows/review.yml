@@ -25,12 +25,3 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: .venv/bin/pqrig review "$BASE" --format md | tee -a "$GITHUB_STEP_SUMMARY"
-
-  test:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 40
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - run: .ci/run

@@ -3,6 +3,10 @@
 
 #include "hal.h"
 
+#ifndef PQRIG_MESSAGE_SET
+#define PQRIG_MESSAGE_SET 0
+#endif
+
 #define PARAMETER(name) hal_parameter(#name, name)
 
 const uint32_t image_id = PQRIG_IMAGE_ID;
@@ -14,5 +18,6 @@ struct parameters image_parameters(void) {
         .warmup = (uint32_t)PARAMETER(PQRIG_WARMUP),
         .keys = (uint32_t)PARAMETER(PQRIG_KEYS),
         .calls = (uint32_t)PARAMETER(PQRIG_CALLS),
+        .message_set = PARAMETER(PQRIG_MESSAGE_SET),
     };
 }

@@ -17,7 +17,7 @@
 /* Left unpainted for the frame of the painter itself: the least that can be reported. */
 #define PAINTER_BYTES 64
 
-static volatile uint32_t *stack_bottom;
+static volatile uint32_t *stack_bottom, *first_painted;
 static uintptr_t stack_mark;
 
 static _Noreturn void die(const char *what) {
@@ -106,6 +106,8 @@ void hal_run(void (*body)(void)) {
         die("cannot map a stack");
     }
     stack_bottom = (volatile uint32_t *)(area + GUARD_BYTES);
+    const size_t painted_bytes = (size_t)hal_parameter("PQRIG_PAINTED_BYTES", STACK_BYTES);
+    first_painted = stack_bottom + (STACK_BYTES - painted_bytes) / sizeof *stack_bottom;
     pthread_attr_t attributes;
     pthread_t thread;
     if (pthread_attr_init(&attributes) != 0 ||
@@ -122,13 +124,13 @@ size_t hal_get_stack_size(void) {
 
 __attribute__((noinline, no_sanitize_address)) void hal_spraystack(void) {
     stack_mark = (uintptr_t)__builtin_dwarf_cfa();
-    for (volatile uint32_t *p = stack_bottom; (uintptr_t)p < stack_mark - PAINTER_BYTES; p++) {
+    for (volatile uint32_t *p = first_painted; (uintptr_t)p < stack_mark - PAINTER_BYTES; p++) {
         *p = PAINT;
     }
 }
 
 __attribute__((noinline, no_sanitize_address)) size_t hal_checkstack(void) {
-    const volatile uint32_t *p = stack_bottom;
+    const volatile uint32_t *p = first_painted;
     while ((uintptr_t)p < stack_mark - PAINTER_BYTES && *p == PAINT) {
         p++;
     }

@@ -27,6 +27,23 @@ def test_openocd_accepts_the_boards_configuration(catalog, openocd, name):
     assert subprocess.run(["openocd", *words], capture_output=True).returncode == 0
 
 
+@pytest.mark.parametrize(("own", "transport"), [("", "swd"), ("transport select jtag", "jtag")])
+def test_a_j_link_uses_swd_unless_the_user_chose(openocd, tmp_path, own, transport):
+    (probe := tmp_path / "probe.cfg").write_text(f"source [find interface/jlink.cfg]\n{own}\n")
+    commands = ["noinit", *OpenOcd(str(probe), None, "target/stm32f4x.cfg").configuration()]
+    commands += ['echo "chosen: [transport select]"', "shutdown"]
+    words = [word for command in commands for word in ("-c", command)]
+    answer = subprocess.run(["openocd", *words], capture_output=True, text=True)
+    assert f"chosen: {transport}" in answer.stderr
+
+
+def test_a_layout_in_uncached_ram_says_so(catalog):
+    target = connect(catalog.platform("stm32f746g-disco"), TargetOptions())
+    assert [each.machine.variant for each in (target, *target.fallbacks)] == [
+        *("", "memory=sram-dtcm data-cache=off", "memory=sram data-cache=off")
+    ]
+
+
 @each_board
 def test_its_firmware_is_flashed_and_gives_the_cycles_of_its_simulation(
     tree, tmp_path, openocd, libopencm3, name

@@ -132,8 +132,37 @@ def test_the_simulator_names_the_instruction_that_a_secret_reaches(tree, core, b
         assert "passed:  constant-time: with keccak/lazy-3of4" in result.out
 
 
+@pytest.mark.parametrize(
+    ("body", "finding"),
+    [
+        (
+            "ldr q0, [x0]; umaxv b0, v0.16b; fmov w1, s0; cbz w1, 1f; nop; 1: ret",
+            "branch in helper",
+        ),
+        ("ld1 {v0.16b}, [x0]; umov w1, v0.b[9]; and x1, x1, #7; ldrb w2, [x0, x1]; ret", "ldrb w2"),
+        ("ldr d0, [x0]; fcmp d0, #0.0; b.eq 1f; nop; 1: ret", "b.eq"),
+        ("ldr x1, [x0]; mov x2, #3; udiv x1, x1, x2; ret", "time taken in helper"),
+        # A look-up in registers takes constant time, and the other lane is public.
+        ("ldr q0, [x0]; tbl v1.16b, {v2.16b}, v0.16b; ret", None),
+        ("movi v0.2d, #0; ld1 {v0.d}[1], [x0]; fmov x1, d0; ldrb w2, [x0, x1]; ret", None),
+    ],
+)
+def test_secrets_are_followed_through_neon(tree, body, finding):
+    with_assembly(tree, body)
+    result = tree.command("check", "toy/faulty", "--rule", "constant-time", "-p", "sim-cortex-a55")
+    if finding:
+        caught(result, "constant-time", finding)
+    else:
+        assert "passed:  constant-time" in result.out
+
+
+def test_our_neon_ml_dsa_keeps_its_secrets(pqrig):
+    result = pqrig("check", "ml-dsa-44/neon", "-p", "sim-cortex-a55", "--rule", "constant-time")
+    assert "1 passed, 0 failed, 0 skipped" in result.out, result.out
+
+
 def test_what_a_method_cannot_cover_is_skipped_with_the_reason(pqrig):
-    result = pqrig("check", "keccak/avx512-x8", "keccak/neon-x2", "--rule", "constant-time")
+    result = pqrig("check", "keccak/avx512-x8", "keccak/a32", "--rule", "constant-time")
     assert result.status == 0
     assert re.search(
         r"skipped: constant-time: .*(Valgrind cannot run avx512f|only on this)", result.out

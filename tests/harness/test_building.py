@@ -84,7 +84,7 @@ def test_a_missing_compiler_is_named(tree):
     assert "cannot find the program 'no-such-cc'" in result.err
     doctor = tree.command("doctor", "--cc", "no-such-cc")
     assert doctor.status == 1
-    assert "apt install" in doctor.out
+    assert "Install it" in doctor.out
 
 
 def test_a_shared_library_has_the_plain_api_and_real_randomness(tree, tmp_path):

@@ -19,9 +19,9 @@ KERNEL = """#include <errno.h>
 #include <sys/syscall.h>
 long __wrap_syscall(long number, struct perf_event_attr *a, int pid, int cpu) {
     int user_cycles = number == SYS_perf_event_open && a->type == PERF_TYPE_HARDWARE &&
-        a->config == PERF_COUNT_HW_CPU_CYCLES && a->exclude_kernel && !a->exclude_user &&
+        a->config == PERF_COUNT_HW_CPU_CYCLES && !a->exclude_user &&
         !a->disabled && a->read_format == 3 && pid == 0 && cpu == -1;
-    errno = user_cycles ? %(errno)s : EINVAL;
+    errno = user_cycles ? (%(errno)s) : EINVAL;
     return errno ? -1 : 99;
 }
 long __wrap_read(int fd, uint64_t *out, unsigned long size) {
@@ -30,7 +30,12 @@ long __wrap_read(int fd, uint64_t *out, unsigned long size) {
     return fd == 99 && size == 24 ? %(length)s : -1;
 }
 """
-WORKING = {"errno": "0", "value": "5 * n", "running": "10 * n", "length": "24"}
+WORKING = {
+    "errno": "a->exclude_kernel ? 0 : EACCES",
+    "value": "5 * n",
+    "running": "10 * n",
+    "length": "24",
+}
 
 
 def pmu(tree, **behaviour):
@@ -58,6 +63,20 @@ def test_a_working_pmu_gives_user_mode_cycles(tree):
     pmu(tree)
     assert tree.bench("toy", "-p", "pmu").status == 0
     assert units(tree) == {("cycles", "perf_events cycles, user mode")}
+
+
+@pytest.mark.parametrize("counter", ["auto", "perf"])
+@pytest.mark.parametrize(
+    ("errno", "modes"),
+    [
+        ("a->exclude_kernel || a->exclude_hv ? EOPNOTSUPP : 0", "user and kernel mode"),  # an A9
+        ("a->exclude_guest ? 0 : EOPNOTSUPP", "user mode"),  # Apple's
+    ],
+)
+def test_a_pmu_that_refuses_the_usual_exclusions_says_what_it_counted(tree, errno, modes, counter):
+    pmu(tree, errno=errno)
+    assert tree.bench("toy", "-p", "pmu", "--counter", counter).status == 0
+    assert units(tree) == {("cycles", f"perf_events cycles, {modes}")}
 
 
 def test_without_a_pmu_times_are_in_ns_and_that_is_said_once(tree):
@@ -101,6 +120,7 @@ def test_the_doctor_says_how_to_mend_a_denied_counter(tree):
     result = tree.command("doctor", "-p", "pmu")
     assert result.status == 0
     assert "sysctl kernel.perf_event_paranoid=2" in result.out
+    assert "setprop security.perf_harden 0" in result.out
     assert "ok      pmu counter clock" in result.out
 
 

@@ -31,6 +31,7 @@ class Parameters:
     keys: int = 2**32 - 1
     calls: int = 1
     hal: Mapping[str, int] = field(default_factory=dict)
+    message_set: int = 0
 
     def named(self) -> dict[str, int]:
         """By the names that C knows them by."""

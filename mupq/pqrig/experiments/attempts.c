@@ -1,6 +1,7 @@
 /* Says of each signature of ML-DSA or Dilithium what its attempts came to, for the rounds that the
- * measuring programs would run from each seed. The linker routes the signer's checks through here,
- * so that all of an attempt's are made, whichever an implementation would make first. */
+ * measuring programs would run in each set of messages. The linker routes the signer's checks
+ * through here, so that all of an attempt's are made, whichever an implementation would make first.
+ */
 #include "image.h"
 #include "random/seeded.h"
 #include "report.h"
@@ -56,16 +57,16 @@ static void run(unsigned operation, uint64_t seed, uint64_t round) {
     operations[operation].check(operations[operation].run());
 }
 
-/* Takes `keys` seeds from `seed` on, and `iterations` rounds of each. */
+/* Takes `keys` sets of messages from `message_set` on, and `iterations` rounds of each. */
 int main(void) {
     report_begin(CLOCK_FAST);
     const struct parameters given = image_parameters();
-    for (uint64_t seed = given.seed; seed < given.seed + given.keys; seed++) {
-        run(0, seed, 0);
+    run(0, given.seed, 0);
+    for (uint64_t set = given.message_set; set < given.message_set + given.keys; set++) {
         for (uint32_t round = 0; round < given.iterations; round++) {
             char line[80];
             tally = (__typeof__(tally)){0};
-            run(1, seed, round);
+            run(1, given.seed + set, round);
             snprintf(line, sizeof line, "%u %u %u %u %u %u", tally.attempts, tally.z_passed,
                      tally.r0_passed, tally.z_checks, tally.r0_checks, tally.checks_in_turns);
             report_line(line);

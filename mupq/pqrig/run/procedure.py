@@ -52,7 +52,7 @@ def programs_parameters(job: Job, procedure: Procedure, counter: Counter) -> dic
     if job.kernel:
         rounds, warmup, calls = method.kernel_iterations, method.kernel_warmup, method.kernel_calls
     elif chosen := representative_set(job, procedure):
-        base = Parameters(seed=chosen.seed, keys=1)
+        base = Parameters(message_set=chosen.seed, keys=1)
         rounds = hashing_rounds = len(chosen.attempts)
     rounds = procedure.iterations or rounds
     timed = replace(base, hal=counter.parameters, calls=calls, iterations=rounds, warmup=warmup)

@@ -17,14 +17,17 @@ from pqrig.targets.base import Limits, Receiver
 from pqrig.targets.process import judge_status
 
 _SECONDS_BETWEEN_TIMEOUT_CHECKS = 0.1
+# Painting is slow here, and the stack pointer tells of anything deeper.
+_PAINTED_BYTES = 1 << 17
 
 
 @dataclass(frozen=True)
 class LinuxSimulation:
     process: Callable[[Path, Sequence[str]], LinuxProcess]  # from an image and its environment
 
-    def start(self, image: Image) -> LinuxProcess:
-        return self.process(image.path, [f"{k}={v}" for k, v in image.parameters.named().items()])
+    def start(self, image: Image, **more: int) -> LinuxProcess:
+        parameters = image.parameters.named() | more
+        return self.process(image.path, [f"{k}={v}" for k, v in parameters.items()])
 
     def run(self, image: Image, limits: Limits, stdin: bytes) -> bytes:
         return finish(self.start(image), image, limits, stdin)
@@ -35,7 +38,7 @@ class LinuxSimulation:
         return finish(process, image, limits, stdin)
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
-        process = self.start(image)
+        process = self.start(image, PQRIG_PAINTED_BYTES=_PAINTED_BYTES)
         watch = StackWatch(process.uc, read_elf(image.path), process.arch)
         return finish(process, image, limits), watch.depths
 

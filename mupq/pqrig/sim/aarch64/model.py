@@ -50,7 +50,7 @@ class _Flag(IntFlag):
 class _Description(Structure):
     _fields_ = (
         ("micros", ctypes.c_char_p),
-        *((name, c_uint32) for name in ("count", "padding", "flags")),
+        *((name, c_uint32) for name in ("count", "spent", "flags")),
     )
 
 

@@ -1,5 +1,5 @@
-/* Runs blocks through the pipeline, and remembers where each long one led from each state. A loop
- * settles into a few states, so that it then costs one look-up a pass, and gives the same count. */
+/* Runs blocks through the pipeline, and remembers where each led from each state. A loop settles
+ * into a few states, so that it then costs one look-up a pass, and gives the same count. */
 #ifndef PQRIG_REPLAY_H
 #define PQRIG_REPLAY_H
 
@@ -8,13 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SHORTEST_REMEMBERED 64
+/* Remembering a state takes as long as simulating so many micro-operations. A block earns credit
+ * with the work that look-ups spare it, and a little with each run. It is remembered while it can
+ * pay, so that code which never settles costs little more than its simulation. */
+#define COST_OF_A_STATE 96
+#define FIRST_CREDIT (64 * COST_OF_A_STATE)
+#define MOST_CREDIT (1024 * COST_OF_A_STATE)
 #define TABLE_SIZE (1u << 16)
 #define MOST_STATES 40000
 
 struct code {
     const struct micro *micros;
     uint32_t count;
+    int32_t spent; /* of its credit */
 };
 
 /* A pipeline with `now` at 0 and the ring at its start, and all that is past as 0. */
@@ -125,23 +131,29 @@ static uint32_t simulate(struct replay *r, const struct code *code, uint32_t wid
 }
 
 /* The cycles that a block adds. `mispredicted` is of the branch that led to it. */
-static uint32_t run_code(struct replay *r, const struct code *code, uint32_t width,
+static uint32_t run_code(struct replay *r, struct code *code, uint32_t width,
                          uint32_t mispredicted) {
-    if (code->count < SHORTEST_REMEMBERED && !r->state)
-        return simulate(r, code, width, mispredicted);
-    if (r->states > MOST_STATES && !r->state)
-        forget_states(r);
-    struct state *from = r->state ? r->state : current_state(r);
-    for (struct step *s = from->steps; s; s = s->next)
-        if (s->code == code && s->width == width && s->mispredicted == mispredicted)
+    const int32_t work = (int32_t)code->count;
+    const int can_pay = work >= COST_OF_A_STATE || code->spent < FIRST_CREDIT;
+    if (!r->state && can_pay) {
+        if (r->states > MOST_STATES)
+            forget_states(r);
+        r->state = current_state(r), code->spent += COST_OF_A_STATE;
+    }
+    struct state *from = r->state;
+    for (struct step *s = from ? from->steps : NULL; s; s = s->next)
+        if (s->code == code && s->width == width && s->mispredicted == mispredicted) {
+            code->spent = later(code->spent - work, -MOST_CREDIT);
             return r->state = s->after, s->cycles;
+        }
     const uint32_t cycles = simulate(r, code, width, mispredicted);
-    if (code->count >= SHORTEST_REMEMBERED && r->states <= MOST_STATES) {
+    code->spent -= work >= COST_OF_A_STATE ? code->spent : (work + 7) / 8;
+    if (from && can_pay && r->states <= MOST_STATES) {
         struct step *s = malloc(sizeof *s);
         if (!s)
             abort();
         *s = (struct step){from->steps, code, width, mispredicted, cycles, current_state(r)};
-        from->steps = s, r->state = s->after;
+        from->steps = s, r->state = s->after, code->spent += COST_OF_A_STATE;
     }
     return cycles;
 }
