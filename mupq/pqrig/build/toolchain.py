@@ -88,7 +88,8 @@ def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
     programs = []
     for program in (name, prefix + "ar", prefix + "size"):
         if not (found := shutil.which(program)):
-            known_as = name if program == name and settings.cc else table.prefix + table.cc
+            usual = table.known_as or table.prefix + table.cc
+            known_as = name if program == name and settings.cc else usual
             raise PqrigError(
                 f"cannot find the program '{program}'. {table.remedy or packages.install(known_as)}"
             )

@@ -38,6 +38,7 @@ class ToolchainTable(Manifest):
     ldflags: list[str] = Field(default_factory=list)
     libraries: list[str] = Field(default_factory=lambda: ["-lm"])
     linker_script: str | None = None
+    known_as: str = ""  # the compiler's name in system-packages.txt, whatever the prefix becomes
     remedy: str = ""  # if the compiler is missing, and is not one that pqrig knows a package of
 
 
