@@ -140,7 +140,7 @@ def test_the_simulator_names_the_instruction_that_a_secret_reaches(tree, core, b
             "branch in helper",
         ),
         ("ld1 {v0.16b}, [x0]; umov w1, v0.b[9]; and x1, x1, #7; ldrb w2, [x0, x1]; ret", "ldrb w2"),
-        ("ldr d0, [x0]; fcmp d0, #0.0; b.eq 1f; nop; 1: ret", "b.eq"),
+        ("ldr d0, [x0]; fcmp d0, #0.0; b.eq 1f; nop; 1: ret", "helper+0x8"),
         ("ldr x1, [x0]; mov x2, #3; udiv x1, x1, x2; ret", "time taken in helper"),
         # A look-up in registers takes constant time, and the other lane is public.
         ("ldr q0, [x0]; tbl v1.16b, {v2.16b}, v0.16b; ret", None),

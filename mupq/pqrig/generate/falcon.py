@@ -72,12 +72,12 @@ def _gaussian() -> Iterator[str]:
 def folders() -> list[Backend]:
     narrow = partial(_zetas, "static const modq_factor falcon_zetas[FALCON_N]", 15)
     wide = partial(_zetas, "static const int32_t falcon_wide_zetas[FALCON_N][2]", 32)
-    tables: dict[str, Callable[[], Iterable[str]]] = {
+    shared: dict[str, Callable[[], Iterable[str]]] = {
         "ntt_twiddles.h": narrow,
         "fft_twiddles.c": _roots,
-        "gaussian.h": _gaussian,
     }
     return [
-        Backend("crypto_sign/falcon", None, tables),
+        Backend("crypto_sign/ntru", None, shared),
+        Backend("crypto_sign/falcon", None, {"gaussian.h": _gaussian}),
         Backend("crypto_sign/falcon/m4", None, {"wide_twiddles.h": wide}),
     ]

@@ -42,3 +42,9 @@ void secrets_begin(void) {
     __asm__ volatile("cpsid i");
 #endif
 }
+
+/* A C library's strlen reads past the end of a string, where dead frames still hold secrets. */
+__attribute__((noinline)) void secrets_clear_stack(void) {
+    uint8_t frames[1024] = {0};
+    crypto_declassify(frames, sizeof frames);
+}

@@ -12,4 +12,7 @@ void public_bytes(uint8_t *out, size_t length);
 /* Ends with `report_begin`. */
 void secrets_begin(void);
 
+/* Call it between code that had secrets and the next report. */
+void secrets_clear_stack(void);
+
 #endif

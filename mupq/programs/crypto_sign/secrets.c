@@ -10,11 +10,13 @@ int main(void) {
     secrets_begin();
     int status = API(crypto_sign_keypair)(pk, sk);
     for (int round = 0; round < SIGNATURES; round++) {
+        secrets_clear_stack();
         report_round();
         public_bytes(m, sizeof m);
         classify(sk, sizeof sk);
         status |= API(crypto_sign)(sm, &smlen, m, sizeof m, sk);
     }
+    secrets_clear_stack();
     if (crypto_declassified((uint32_t)status)) {
         report_failure("key generation or signing", "returned an error");
     }

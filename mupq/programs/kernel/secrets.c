@@ -12,5 +12,6 @@ int main(void) {
         kernel_load(lane, input, sizeof input);
     }
     kernel_call();
+    secrets_clear_stack();
     report_end();
 }
