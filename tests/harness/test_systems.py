@@ -107,6 +107,8 @@ def test_a_missing_compiler_gets_its_systems_command(tmp_path, monkeypatch, mana
 @pytest.mark.parametrize("tool", ["make", "objdump"])
 def test_the_doctor_runs_a_tool_and_does_not_just_find_it(pqrig, tmp_path, monkeypatch, tool):
     script(tmp_path / "bin" / tool, "echo libc.so.9 is missing >&2; exit 127")
+    for beside in ("ar", "nm"):
+        (tmp_path / "bin" / beside).symlink_to(shutil.which(beside))
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
     result = pqrig("doctor")
     assert result.status == 1

@@ -27,8 +27,8 @@ def test_a_wheel_installed_elsewhere_runs_a_benchmark(tmp_path):
     table = run(sys.executable, "-SB", site / "bin/pqrig", *bench, cwd=work, env=environment).stdout
 
     assert "17,088" in table
-    (record,) = work.glob("results/local/*/run.json")
-    assert str(site / "pqrig/tree") in record.read_text()
+    where = "from pqrig.catalog import TREE; print(TREE, end='')"
+    assert run(sys.executable, "-SBc", where, env=environment).stdout == str(site / "pqrig/tree")
     assert list(work.glob("results/local/*/summary.csv"))
     example = next(text for language, text in blocks("docs/api.md") if language == "python")
     run(sys.executable, "-SBc", example, cwd=work, env=environment)
