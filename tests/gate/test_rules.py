@@ -142,6 +142,7 @@ def test_the_simulator_names_the_instruction_that_a_secret_reaches(tree, core, b
         ("ld1 {v0.16b}, [x0]; umov w1, v0.b[9]; and x1, x1, #7; ldrb w2, [x0, x1]; ret", "ldrb w2"),
         ("ldr d0, [x0]; fcmp d0, #0.0; b.eq 1f; nop; 1: ret", "helper+0x8"),
         ("ldr x1, [x0]; mov x2, #3; udiv x1, x1, x2; ret", "time taken in helper"),
+        ("ld1 {v0.b}[12], [x0]; umov w1, v0.b[12]; cbz w1, 1f; nop; 1: ret", "helper+0x8"),
         # A look-up in registers takes constant time, and the other lane is public.
         ("ldr q0, [x0]; tbl v1.16b, {v2.16b}, v0.16b; ret", None),
         ("movi v0.2d, #0; ld1 {v0.d}[1], [x0]; fmov x1, d0; ldrb w2, [x0, x1]; ret", None),

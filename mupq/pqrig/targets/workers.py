@@ -9,6 +9,7 @@ import contextlib
 import gc
 import multiprocessing
 import os
+import re
 import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
@@ -49,7 +50,9 @@ def in_worker(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     except BaseException as error:
         worker.end()
         if isinstance(error, BrokenExecutor):
-            raise JobFailure("the simulator's process was killed", str(error)) from None
+            status = re.search(r"\((-?\d+)\)}", str(error))  # loky gives it only in words
+            how = f"ended with status {status[1]}" if status else "was killed"
+            raise JobFailure(f"the simulator's process {how}", str(error)) from None
         raise
     _idle.append(worker)
     if isinstance(result, PqrigError):

@@ -9,7 +9,7 @@ from pqrig.sim.tracker import PUBLIC, Effect, Move, mask
 
 LINK, FLAGS, FIRST_VECTOR = 30, 31, 32
 _OPERAND = re.compile(
-    r"(?<![#\w.])(?:([xwvqdshb])(\d+|zr)|(w?sp|fp|lr))\b(?:\.(\d*)([bhsdq]))?(?:\[(\d+)\])?"
+    r"(?<![#\w.])(?:([xwvqdshb])(\d+|zr)|(w?sp|fp|lr))\b(?:\.(\d*)([bhsdq]))?(?:\[(\d\w*)\])?"
 )
 _BYTES = {"b": 1, "h": 2, "s": 4, "w": 4, "d": 8, "x": 8, "q": 16}
 _ALIASES = {"fp": 29, "lr": LINK}
@@ -59,7 +59,7 @@ def operands_in(text: str) -> list[Operand]:
         else:
             register = int(number) + FIRST_VECTOR * (letter not in "xw")
         size = _BYTES.get(element or letter or alias[0].replace("s", "x"), 8)
-        found.append(Operand(register, size, int(count or 1), int(lane) if lane else None))
+        found.append(Operand(register, size, int(count or 1), int(lane, 0) if lane else None))
     return found
 
 

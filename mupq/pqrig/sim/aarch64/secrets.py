@@ -92,13 +92,14 @@ def _access(name: str, text: str) -> Effect | None:
             effect.offset = number
     else:
         effect.offset = int(text.rpartition("#")[2], 0)
-    lane = re.search(r"}\[(\d+)\]", listed)
-    elements = _elements(data, int(form["ways"] or 0), bool(form["repeats"]), lane and int(lane[1]))
+    named = re.search(r"}\[(\w+)\]", listed)
+    lane = int(named[1], 0) if named else None
+    elements = _elements(data, int(form["ways"] or 0), bool(form["repeats"]), lane)
     effect.width = _SIZES.get(form["size"] or "", data[0].size)
     effect.count, effect.whole = len(elements), (1 << data[0].bytes) - 1
     for n, (register, index) in enumerate(elements):
         effect.data[n], effect.places[n] = register, index * effect.width
-    if loads and not lane:
+    if loads and lane is None:
         effect.writes = mask(each.register for each in data)
     if form["signed"] or form["repeats"]:
         effect.action = Action.SPREADING_LOAD
