@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pqrig.errors import InputError, PqrigError
 
 if TYPE_CHECKING:
+    from pqrig.api.functions import time
     from pqrig.api.loading import load
     from pqrig.api.run import Run
     from pqrig.api.tasks import bench, gate, kernels, test
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 else:
     # Imported when they are first used, so that `pqrig --help` is instant.
     _HOMES = {"load": "api.loading", "Run": "api.run", "Request": "request"}
+    _HOMES |= {"time": "api.functions"}
 
     def __getattr__(name):
         if name not in __all__:
@@ -28,5 +30,16 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__all__ = ["InputError", "PqrigError", "Request", "Run", "bench", "gate", "kernels", "load", "test"]
+__all__ = [
+    "InputError",
+    "PqrigError",
+    "Request",
+    "Run",
+    "bench",
+    "gate",
+    "kernels",
+    "load",
+    "test",
+    "time",
+]
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -103,7 +103,7 @@ jobs = group(
         "-o",
         "--opt",
         metavar="LEVEL,…",
-        text="speed (-O3), size (-Os) or debug (-O0); may repeat.  [default: speed]",
+        text="speed (-O3), O2, O1, size (-Os) or debug (-O0); may repeat.  [default: speed]",
     ),
     click.option("-l", "--lto", is_flag=True, help="Optimise at link time."),
     click.option("--expanded", is_flag=True, help="Sign from an expanded key, as Falcon can."),
@@ -169,11 +169,10 @@ bench = group(
     ),
 )
 
-kernels = group(
-    click.argument("select", nargs=-1, metavar="[NAME]..."),
-    _measuring,
-    click.option("--bound", is_flag=True, help="On an AArch64 model, add the throughput bound."),
+calls = group(
+    _measuring, click.option("--bound", is_flag=True, help="On a model, add the throughput bound.")
 )
+kernels = group(click.argument("select", nargs=-1, metavar="[NAME]..."), calls)
 
 hardware = group(
     click.argument("name", metavar="EXTENSION"),

@@ -55,7 +55,7 @@ Words = Annotated[str, AfterValidator(_shell_words)]
 Backends = Annotated[str | None, BeforeValidator(_joined)]
 Seconds = Annotated[float, Field(gt=0, le=MOST_SECONDS)]
 Count = Annotated[int, Field(ge=0, le=MOST_SAMPLES)]
-Opt = Literal["speed", "size", "debug"]
+Opt = Literal["speed", "size", "debug", "O1", "O2"]
 
 
 class Access(BaseModel):

@@ -9,6 +9,10 @@
 #define KERNEL_CAPACITY                                                                            \
     (PQRIG_MESSAGE_BYTES > KERNEL_INPUT_BYTES ? PQRIG_MESSAGE_BYTES : KERNEL_INPUT_BYTES)
 
+#ifndef KERNEL_ANY_STATUS
+#define KERNEL_ANY_STATUS 0 /* 1 if what kernel_call returns means nothing */
+#endif
+
 /* Inputs that one call works on. */
 extern const unsigned kernel_lanes;
 

@@ -9,8 +9,9 @@ from pqrig.catalog import Catalog
 from pqrig.catalog.manifest import Hash
 from pqrig.digests import digest
 from pqrig.errors import InputError
-from pqrig.plan import Plan, Selection, plan_schemes
+from pqrig.plan import Plan, Selection, plan_kernels, plan_schemes
 from pqrig.plan.jobs import BuildSettings, Job, Machine
+from pqrig.plan.selection import matches
 from pqrig.request import Build, Request
 from pqrig.run import best
 from pqrig.run.counter import choose_counter
@@ -38,6 +39,13 @@ class Winners:
 def selection(request: Request, build: Build, select: Sequence[str] | None = None) -> Selection:
     select = request.select if select is None else select
     return Selection(select, request.exclude, request.backends, build.settings, build.message_bytes)
+
+
+def plan_either(catalog: Catalog, machine: Machine, request: Selection) -> Plan:
+    """Kernels if the selection names nothing else, and otherwise schemes."""
+    kernels = all(any(matches(k, each) for k in catalog.kernels) for each in request.select)
+    schemes = any(matches(s, each) for s in catalog.schemes for each in request.select)
+    return (plan_kernels if kernels and not schemes else plan_schemes)(catalog, machine, request)
 
 
 def plan(

@@ -8,14 +8,11 @@ from pathlib import Path
 
 from pqrig.api import performing
 from pqrig.api.events import Progress
-from pqrig.api.planning import plan
+from pqrig.api.planning import plan, plan_either
 from pqrig.api.workspace import Workspace
 from pqrig.build import Image
-from pqrig.catalog import Catalog
 from pqrig.errors import InputError, unknown
-from pqrig.plan import Plan, Selection, plan_kernels, plan_schemes
-from pqrig.plan.jobs import Job, Machine
-from pqrig.plan.selection import matches
+from pqrig.plan.jobs import Job
 from pqrig.run.measure import Procedure, Task
 from pqrig.sim.callgrind import callgrind
 from pqrig.sim.profile import Profile
@@ -50,13 +47,6 @@ class _Recorder(Target):
         return output
 
 
-def _plan(catalog: Catalog, machine: Machine, request: Selection) -> Plan:
-    """Kernels if the selection names nothing else, and otherwise schemes."""
-    kernels = all(any(matches(k, each) for k in catalog.kernels) for each in request.select)
-    schemes = any(matches(s, each) for s in catalog.schemes for each in request.select)
-    return (plan_kernels if kernels and not schemes else plan_schemes)(catalog, machine, request)
-
-
 @dataclass(frozen=True)
 class Profiled:
     job: Job
@@ -88,7 +78,7 @@ def profile_jobs(
     for target in workspace.targets.values():
         _Recorder(target)
     procedure = Procedure(("speed",), iterations=1, seed=request.seed, timeout=request.timeout)
-    runs = [(job, _Recorder(workspace.target(job))) for job in plan(workspace, _plan)]
+    runs = [(job, _Recorder(workspace.target(job))) for job in plan(workspace, plan_either)]
     tasks = [Task(*run, procedure, request.build) for run in runs]
     statuses = {each.label: each.status for each in performing.run(tasks, progress)}
     found = []

@@ -21,6 +21,7 @@ from pqrig.build.toolchain import (
     find_toolchain,
     link_flags,
 )
+from pqrig.build.tree_header import write_tree_header
 from pqrig.catalog import PROGRAMS, TREE
 from pqrig.catalog.backends import HASH_FOLDERS, Backend
 from pqrig.catalog.manifest import HASHES, Hash, sources_in
@@ -226,11 +227,12 @@ class JobRecipes(PlatformRecipes):
         if code is None:
             return flags
         defines = define_flags({"MUPQ_NAMESPACE": code.namespace, **code.defines})
-        if not code.family and self.machine.arch == "armv7m":
+        if not code.family and code.tree in (None, code.folder) and self.machine.arch == "armv7m":
             defines += ["-DMUPQ", "-DPQM4" if "dsp" in self.machine.features else "-DPQM3"]
         # So that the length of __FILE__, in an assertion, does not depend on where the root lies.
         if not code.folder.is_relative_to(TREE) or not code.family:
             defines.append(f"-fmacro-prefix-map={code.root or code.folder.parents[2]}/=")
+        defines += [f"-fmacro-prefix-map={code.tree}/="] * bool(code.tree)
         folders = [*self._overlay, *code.include, *code.borrowed]
         return [*_includes(folders), *flags, *defines, *code.cflags]
 
@@ -301,7 +303,11 @@ class JobRecipes(PlatformRecipes):
         if kernel:
             defines["KERNEL_INPUT_BYTES"] = kernel.facts.input_bytes
             defines["KERNEL_OUTPUT_BYTES"] = kernel.facts.output_bytes
-        flags = [*_includes([PROGRAMS]), *self._scheme_flags(False), *define_flags(defines)]
+        first: list[Path | str] = [PROGRAMS]
+        if code and code.tree:  # Its headers may have the names of ours.
+            first += [write_tree_header(self.folder, code), TREE / "common"]
+            defines["PQRIG_TREE"] = 1
+        flags = [*_includes(first), *self._scheme_flags(False), *define_flags(defines)]
         own = [*flags, *define_flags(program.defines), "-fno-lto"]
         ours = code is None or bool(code.family)
         objects = [self.compile(source, own, ours=ours) for source in program.sources]
@@ -328,7 +334,13 @@ class JobRecipes(PlatformRecipes):
         if self.job.kernel:
             objects += self.driver_objects(Program("size"))
             objects += self.hash_objects(only=self.job.linked_backends)
-            keep = ["-fno-lto", *self.format.kernel_alone]
+            entry = self.job.kernel.facts.entry.replace(
+                "{implementation}", self.job.implementation_name
+            )
+            keep = [
+                "-fno-lto",
+                *(f.replace("kernel_call", entry) for f in self.format.kernel_alone),
+            ]
             command = f'{self.cc(keep)} {_targets(objects)} -o "$out"'
             objects = [
                 step(f"objects/{self.name}-{{}}.o", "isolating the kernel", command, objects)

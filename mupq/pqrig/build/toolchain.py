@@ -16,7 +16,7 @@ from pqrig.errors import PqrigError
 from pqrig.instruction_sets import INSTRUCTION_SETS
 from pqrig.plan.jobs import BuildSettings, Machine
 
-OPTIMISATION = {"speed": "-O3", "size": "-Os", "debug": "-O0"}
+OPTIMISATION = {"speed": "-O3", "size": "-Os", "debug": "-O0", "O1": "-O1", "O2": "-O2"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Finds what exists, by folder: schemes, implementations, backends, kernels and platforms."""
 
+import glob
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from pqrig.catalog.plain import describe, read_plain_folder
 from pqrig.catalog.platforms import Platform, read_platform
 from pqrig.catalog.pqclean_meta import Meta, read_meta
 from pqrig.catalog.schemes import Implementation, Scheme
+from pqrig.catalog.trees import read_trees
 from pqrig.errors import InputError, unknown
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -38,6 +40,15 @@ class Catalog:
     @property
     def schemes(self) -> dict[str, Scheme]:
         return {each.scheme.name: each.scheme for each in self.implementations}
+
+    @property
+    def empty_roots(self) -> list[Path]:
+        """Those of the user's in which nothing was found."""
+        places = [each.folder for each in self.implementations]
+        places += [each.folder for each in self.backends]
+        places += [each.source for each in self.kernels.values()]
+        places += [each.path for each in self.platforms.values()]
+        return [r for r in self.roots[1:] if not any(p.is_relative_to(r) for p in places)]
 
     def platform(self, name: str) -> Platform:
         if name not in self.platforms:
@@ -96,6 +107,7 @@ class _Finder:
     def implementations(self) -> tuple[Implementation, ...]:
         found: dict[str, tuple[Implementation, Path]] = {}
         families: dict[str, Family] = {}
+        trees: list[Path] = []
         for path in self.find(self.kinds, "*/family.toml"):
             with self.noting_problems():
                 family = families[path.parent.name] = read_family(path)
@@ -104,12 +116,16 @@ class _Finder:
         for path in self.find(self.kinds, "*/*/implementation.toml"):
             with self.noting_problems():
                 if (name := path.parent.parent.name) not in families:
-                    raise InputError(f"{path}: no root has a valid {name}/family.toml")
+                    if any(self.find(self.kinds, f"{glob.escape(name)}/family.toml")):
+                        raise InputError(f"{path}: no root has a valid {name}/family.toml")
+                    trees.append(path)
+                    continue
                 for each in list(families[name].read_implementation(path)):
                     self.add(found, each.label, each, path)
         known = {each.scheme.name: each.scheme for each, _ in found.values()}
         for root in self.roots:
-            for each in self.plain_folders(root, known):
+            own = [path for path in trees if path.parents[3] == root]
+            for each in (*self.plain_folders(root, known), *self.trees(own, root, known)):
                 if each.label in found:
                     each = replace(each, name=str(each.qualified_name))
                 with self.noting_problems():
@@ -143,6 +159,22 @@ class _Finder:
                 found.append(read_plain_folder(folder, root, scheme, metas[folder.parent]))
         return found
 
+    def trees(
+        self, manifests: Iterable[Path], root: Path, known: Mapping[str, Scheme]
+    ) -> Iterator[Implementation]:
+        for path in manifests:
+            found, folder, kind = [], path.parent, path.parents[2].name
+            with self.noting_problems():
+                meta = read_meta(folder.parent)
+                for tree in read_trees(path):
+                    scheme = known.get(tree.scheme) or Scheme(tree.scheme, kind=kind)
+                    if scheme.kind != kind:
+                        raise InputError(f"{path}: {scheme.kind} has the name {scheme.name}")
+                    if meta and scheme.name == folder.parent.name:
+                        scheme = describe(scheme, meta)
+                    found.append(read_plain_folder(folder, root, scheme, meta, tree))
+            yield from found
+
     def backends(self) -> tuple[Backend, ...]:
         found: dict[str, tuple[Backend, Path]] = {}
         for folder, hashes in HASH_FOLDERS.items():
@@ -167,7 +199,9 @@ class _Finder:
 
     def kernels(self) -> dict[str, Kernel]:
         found: dict[str, tuple[Kernel, Path]] = {}
-        for path in self.find(["keccak", "common", *self.kinds], "**/kernels.toml"):
+        within = [f"{place}/{kind}" for place in checkout.SUBMODULES for kind in self.kinds]
+        folders = dict.fromkeys(["keccak", "common", *self.kinds, *within])
+        for path in self.find(folders, "**/kernels.toml"):
             with self.noting_problems():
                 for each in list(read_kernels(path)):
                     self.add(found, each.name, each, path)

@@ -12,7 +12,7 @@ from pqrig.catalog.manifest import Hash, sources_in
 log = logging.getLogger(__name__)
 
 # Those of pqm4, pqm3 and pqax, and that of mupq.
-_SUBMODULES = ("mupq", "mupq/pqclean", "pqclean")
+SUBMODULES = ("mupq", "mupq/pqclean", "pqclean")
 _PREFIXES: Mapping[Hash, tuple[str, ...]] = {
     "keccak": ("shake", "cshake", "sha3_"),
     "sha256": ("sha224", "sha256"),
@@ -26,7 +26,7 @@ def is_checkout(root: Path) -> bool:
 
 def places(root: Path) -> list[Path]:
     """The folders of a root that may hold `crypto_sign` and `crypto_kem`."""
-    folders = [root / name for name in _SUBMODULES if (root / name).is_dir()]
+    folders = [root / name for name in SUBMODULES if (root / name).is_dir()]
     for folder in folders:
         if not any(folder.iterdir()):
             log.warning(

@@ -35,7 +35,9 @@ class KernelManifest(Manifest):
     output_bytes: int = Field(ge=1)
     any_length: bool = False
     expands: bool = False  # its time per byte is per byte of output
-    answer: Digest
+    answer: Digest | None = None  # `pqrig kernels --record` writes it
+    checked: str = "nothing"  # what its rows say, if it has no answer
+    entry: str = "kernel_call"  # its size is that of the code which this symbol reaches
 
 
 class _KernelFile(Manifest):
@@ -47,6 +49,7 @@ class Kernel:
     name: str
     source: Path
     facts: KernelManifest
+    manifest: Path | None = None
 
     def runs_on(self, backend: Backend) -> bool:
         return (
@@ -61,4 +64,4 @@ def read_kernels(path: Path) -> Iterator[Kernel]:
         if (facts.hash is None) == (facts.scheme is None):
             raise bad_key(path, f"kernels.{name}", "needs either `hash` or `scheme`")
         source = locate(facts.source, [path.parent], path, f"kernels.{name}.source")
-        yield Kernel(name, source, facts)
+        yield Kernel(name, source, facts, path)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from pqrig.errors import InputError
 from pqrig.textfile import read_text
 
 _ASSIGNMENT = re.compile(r"(?P<targets>[^:=]+):\s*(?P<variable>\w+)\s*\+=(?P<value>[^$]*)")
+_CURDIR = re.compile(r"\$[({](CURDIR|SRCDIR|PWD)[)}]")
+_PATH_FLAG = re.compile(r"(-I|-iquote|-isystem|-idirafter|-include|-imacros)(.*)")
 
 
 @dataclass(frozen=True)
 class Fragment:
     flags: tuple[str, ...]
     ignored: tuple[str, ...]  # the lines that say anything else, each after its file's name
+    include: tuple[Path, ...] = ()
 
 
 def read_fragments(folder: Path, root: Path) -> Fragment:
@@ -29,19 +33,32 @@ def read_fragments(folder: Path, root: Path) -> Fragment:
         for line in re.sub(r"\\\r?\n", " ", text).splitlines():
             if not (line := line.partition("#")[0].strip()):
                 continue
-            found = _ASSIGNMENT.fullmatch(line)
+            found = _ASSIGNMENT.fullmatch(_CURDIR.sub(".", line))
             if (
                 found
                 and found["variable"] in ("CPPFLAGS", "CFLAGS")
                 and any(_covers(p, each) for p in found["targets"].split() for each in names)
             ):
                 try:
-                    flags += shlex.split(found["value"])
+                    flags += _anchored(shlex.split(found["value"]), [root, folder])
                 except ValueError as error:
                     raise InputError(f"{path}: {error}: {line}") from None
             else:
                 ignored.append(f"{path.name}: {line}")
-    return Fragment(tuple(flags), tuple(ignored))
+    folders = {f: Path(f[2:]) for f in flags if f.startswith("-I/") and Path(f[2:]).is_dir()}
+    others = tuple(flag for flag in flags if flag not in folders)
+    return Fragment(others, tuple(ignored), tuple(folders.values()))
+
+
+def _anchored(words: list[str], places: Sequence[Path]) -> Iterator[str]:
+    """Make runs in the root, and we do not. A path that is not there may mean the folder."""
+    rest = iter(words)
+    for word in rest:
+        if flag := _PATH_FLAG.fullmatch(word):
+            name = flag[2] or next(rest, "")
+            paths = [place / name for place in places if (place / name).exists()]
+            word = f"{flag[1]}{paths[0].resolve() if paths else name}"
+        yield word
 
 
 def _covers(pattern: str, name: str) -> bool:

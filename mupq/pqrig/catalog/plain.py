@@ -1,16 +1,17 @@
-"""Plain folders, as in pqm4: `<kind>/<scheme>/<implementation>/` with `api.h` and no manifest."""
+"""Plain folders, as in pqm4: `<kind>/<scheme>/<implementation>/`, of no family."""
 
+import os
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqrig.catalog.make_fragment import read_fragments
-from pqrig.catalog.manifest import HEADER_SUFFIXES, SOURCE_SUFFIXES, Hash, sources_in
+from pqrig.catalog.manifest import HEADER_SUFFIXES, Hash, sources_in
 from pqrig.catalog.pqclean_meta import Meta
 from pqrig.catalog.schemes import Implementation, Scheme
+from pqrig.catalog.trees import Tree
 
-_CODE_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 _INCLUDE = re.compile(rb'#\s*include\s*["<]([^">\n]+)[">]')
 _NAMESPACE = re.compile(rb"#\s*define\s+(\w*)CRYPTO_PUBLICKEYBYTES\b")
 # The permutations that PQClean's folders declare themselves, so that no header tells of them.
@@ -58,14 +59,18 @@ class _Code:
     outside: Set[str]  # the headers that it includes and does not bring
 
     @classmethod
-    def read(cls, folder: Path) -> "_Code":
-        files = [f for f in folder.glob("[!.]*") if f.suffix in _CODE_SUFFIXES]
-        texts = {file.name: file.read_bytes() for file in files if file.is_file()}
-        text = b"\n".join(texts.values())
+    def read(cls, api: Path, sources: Sequence[Path], include: Sequence[Path]) -> "_Code":
+        folders = dict.fromkeys([*include, *(source.parent for source in sources)])
+        beside = (f for each in folders for f in each.glob("[!.]*") if f.suffix in HEADER_SUFFIXES)
+        texts = {file: file.read_bytes() for file in (api, *sources, *beside) if file.is_file()}
+        text, names = b"\n".join(texts.values()), {file.name for file in texts}
         included = {header.decode(errors="replace") for header in _INCLUDE.findall(text)}
-        return cls(
-            texts.get("api.h", b""), text, {Path(each).name for each in included - texts.keys()}
+        outside = (
+            each
+            for each in included - names
+            if not any(os.path.isfile(folder / each) for folder in folders)
         )
+        return cls(texts.get(api, b""), text, {Path(each).name for each in outside})
 
     def lacks(self, function: bytes) -> bool:
         """Whether it names a function that its own assembly has no label for."""
@@ -85,10 +90,12 @@ def describe(scheme: Scheme, meta: Meta) -> Scheme:
 
 
 def read_plain_folder(
-    folder: Path, root: Path, scheme: Scheme, meta: Meta | None
+    folder: Path, root: Path, scheme: Scheme, meta: Meta | None, tree: Tree | None = None
 ) -> Implementation:
-    code = _Code.read(folder)
+    sources, include = (tree.sources, tree.include) if tree else (sources_in(folder), (folder,))
     fragment = read_fragments(folder, root)
+    include = tuple(dict.fromkeys([*include, *fragment.include]))
+    code = _Code.read(tree.header if tree else folder / "api.h", sources, include)
     arch, needs = _requirements(folder.name, code, meta)
     namespace = _NAMESPACE.search(code.api)
     hashes = {
@@ -105,13 +112,13 @@ def read_plain_folder(
             f"links lead nowhere: {', '.join(broken)}. If they are needed, "
             "copy the folder with `cp -rL`, or give its whole checkout as --root"
         )
-    return Implementation(
+    found = Implementation(
         scheme=scheme,
         name=folder.name,
         summary="A plain folder",
         folder=folder,
-        sources=sources_in(folder),
-        include=(folder,),
+        sources=sources,
+        include=include,
         hashes=frozenset(hashes),
         batched=bool(permutations) or code.includes(_BATCHED),
         namespace=namespace[1].decode() if namespace else "",
@@ -122,6 +129,24 @@ def read_plain_folder(
         root=root,
         layers=tuple(sorted(layers | permutations)),
         own_hashes=bool(_HASH_CONSTANT.search(code.text)),
+    )
+    return _as_manifest_says(found, tree) if tree else found
+
+
+def _as_manifest_says(code: Implementation, tree: Tree) -> Implementation:
+    facts = tree.manifest
+    return replace(
+        code,
+        scheme=tree.describe(code.scheme),
+        summary=facts.summary or f"The tree {tree.folder.name}",
+        namespace=code.namespace if tree.prefix is None else tree.prefix,
+        arch=facts.arch or code.arch,
+        needs=frozenset(facts.needs or (() if facts.arch else code.needs)),
+        defines=tree.defines,
+        cflags=(*code.cflags, *tree.cflags),
+        tree=tree.folder,
+        header=tree.header,
+        takes_context=facts.context,
     )
 
 

@@ -32,7 +32,7 @@ class Scheme:
     rsp_header: str | None = None
     answer_random: str = "nist"  # the source in common/random that those records draw from
     pqclean_vectors: str | None = None  # SHA-256 of PQClean's test vectors
-    answer_source: str = "own"  # of `first_record`: published, independent, own or META.yml
+    answer_source: str = "own"  # of `first_record`: published, independent, own, or a file's
     declares_headline: bool = False  # or else `mean_operations` are found by measuring
     representative: RepresentativeSet | None = None
 
@@ -66,6 +66,9 @@ class Implementation:
     layers: tuple[str, ...] = ()  # the sources in mupq/pqm4 that a plain folder calls
     own_hashes: bool = False  # True if a plain folder holds a Keccak or SHA-2 of its own
     shared: Path | None = None  # the folder that its family shares with others; it is borrowed last
+    tree: Path | None = None  # where a plain folder's manifest says that its sources are,
+    header: Path | None = None  # and what declares their API
+    takes_context: bool = False  # True if that API has FIPS 204's context arguments
 
     @property
     def folders(self) -> tuple[Path, ...]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from pqrig.request import Request
 
-_LOG_LINES = 8
+_LOG_LINES = 24
 _SECONDS_BETWEEN_LINES = 10
 
 

@@ -1,7 +1,7 @@
 """What a command prints last, and its exit status."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
@@ -23,11 +23,13 @@ def print_json(run: Run, **more: object) -> None:
     click.echo(json.dumps(whole, indent=1, default=str))
 
 
-def show_measured(run: Run, *, as_json: bool) -> int:
+def show_measured(run: Run, *, as_json: bool, baseline: Mapping[str, str] | None = None) -> int:
     if as_json:
         print_json(run)
     else:
         click.echo(run.table(), nl=False)
+        if baseline:
+            click.echo(f"\n{run.table(baseline=baseline, caption='Ratio')}", nl=False)
     for job in run.statuses:
         if job.status == "failed":
             say(f"failed: {job.label}; see {job.log}")

@@ -46,7 +46,7 @@ def _near(path: Path, backend: Backend) -> bool:
 
 def _uses(code: Implementation, path: Path, folders: Sequence[Path]) -> bool:
     if not code.family:
-        return code.folder / "api.h" in folders or path.is_relative_to(code.folder)
+        return code.folder / "api.h" in folders or any(map(path.is_relative_to, code.include))
     replaced = path.suffix == ".c" and path.exists() and path not in code.sources
     return path.parent in (*code.include, *code.borrowed) and not replaced
 

@@ -96,7 +96,8 @@ class Cluster(Here):
         except ImportError:
             raise PqrigError("--scheduler needs Dask: pip install 'pqrig[dask]'") from None
         for name in ("distributed", "tornado"):  # They log a traceback for each lost connection.
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
             self._client: Any = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:

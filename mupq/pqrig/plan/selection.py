@@ -34,6 +34,12 @@ def match_implementations(catalog: Catalog, selector: str) -> list[Implementatio
             for scheme in schemes.values()
             if any(matches(former, scheme_pattern) for former in scheme.former_names)
         ]
+        if not renamed and catalog.empty_roots and not catalog.problems:
+            raise InputError(
+                f"no scheme '{scheme_pattern}': --root {catalog.empty_roots[0]} holds nothing. It "
+                "needs crypto_sign/SCHEME/NAME/ with api.h or implementation.toml. For a tree of "
+                "another shape: pqrig new implementation SCHEME/NAME --from DIR"
+            ) from None
         if not renamed:
             raise
         kin = " and its kin" if len(renamed) > 1 else ""

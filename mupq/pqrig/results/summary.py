@@ -87,7 +87,7 @@ def describe(job: Job) -> dict[str, str]:
 
 def _checked(job: Job) -> str:
     if not job.known_answer:
-        return "functional tests only"
+        return job.kernel.facts.checked if job.kernel else "functional tests only"
     source = (
         job.implementation.scheme.answer_source if job.implementation and not job.kernel else "own"
     )

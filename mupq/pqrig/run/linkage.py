@@ -1,5 +1,6 @@
 """What linking shows of a job that its manifests do not."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 
@@ -48,3 +49,18 @@ def unused_sources(recipes: JobRecipes, built: Built) -> Iterator[str]:
             raise JobFailure(complaint(source, meant))
         if offered:
             yield f"nothing calls {source.name}"
+
+
+def require_our_randomness(recipes: JobRecipes, built: Built) -> None:
+    """With a tree's own `randombytes`, no seed would decide its inputs."""
+    code = recipes.job.implementation
+    if code is None or not code.tree or not code.sources or recipes.job.kernel:
+        return
+    objects = dict(zip(map(built.path, recipes.scheme_objects()), code.sources, strict=True))
+    for symbol in list_symbols(recipes.toolchain, list(objects)):
+        if symbol.name == "randombytes" and symbol.letter in "TW":
+            source = next(each for path, each in objects.items() if path.name == symbol.file)
+            name = os.path.relpath(source, code.tree)
+            raise JobFailure(
+                f'pqrig brings randombytes, so add "!{name}" to the manifest\'s sources'
+            )

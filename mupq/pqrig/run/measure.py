@@ -139,6 +139,7 @@ class Task:
         try:
             self._require(list(self.steps.values()))
             findings: list[Finding] = [*linkage.unused_sources(self.recipes, self.built)]
+            linkage.require_our_randomness(self.recipes, self.built)
             self.check()
             for name, section in SECTIONS.items():
                 findings += section(self) if name in self.procedure.metrics else ()
@@ -147,7 +148,8 @@ class Task:
             return Outcome(self.job, "failed", failure.reason, failure.log, device_lost=lost)
         except JobSkipped as skip:
             return Outcome(self.job, "skipped", str(skip))
-        note = "" if self.job.known_answer else "no known answer: functional tests only"
+        lacks_answer = not self.job.known_answer and not self.job.kernel
+        note = "no known answer: functional tests only" * lacks_answer
         remarks = tuple(each for each in findings if isinstance(each, str))
         workload = next((each for each in findings if isinstance(each, Workload)), None)
         return Outcome(

@@ -23,6 +23,7 @@ class Scaffold:
     folder: Path  # within a root
     files: Mapping[str, bytes]
     next_commands: tuple[str, ...]
+    doubts: tuple[str, ...] = ()  # what was guessed, and may be wrong
 
     def write(self, root: Path) -> Path:
         """Overwrites nothing, and leaves nothing if it fails."""
@@ -43,7 +44,7 @@ def implementation(
     catalog: Catalog, label: str, like: str | None, kind: SchemeKind = SIGNATURE
 ) -> Scaffold:
     """Of a family, the file to replace; of a plain scheme, a copy; else a folder of `kind`."""
-    scheme, name = _two_names(label, "SCHEME/NAME")
+    scheme, name = two_names(label, "SCHEME/NAME")
     others = {each.name: each for each in catalog.implementations if each.scheme.name == scheme}
     if name in others:
         raise InputError(f"{label} exists, in {others[name].folder}. Choose another name.")
@@ -57,6 +58,8 @@ def implementation(
     base = (
         others[like] if like else max(others.values(), key=lambda e: (e.arch == "any", e.priority))
     )
+    if base.tree not in (None, base.folder):
+        raise InputError(f"{base.label} stands for {base.tree}. Copy that, and give it as --from")
     if not base.family:
         return Scaffold(Path(base.scheme.kind, label), _files(base.folder), commands)
     return Scaffold(Path(base.scheme.kind, base.family, name), _variant(base), commands)
@@ -72,11 +75,11 @@ def _variant(base: Implementation) -> dict[str, bytes]:
         raise InputError(f"{base.label} lies outside its family's folder, so copy it by hand")
     starters = [source for source in base.sources if source.name == family.get("starter")]
     files = {source.name: source.read_bytes() for source in starters}
-    return files | {"implementation.toml": _toml(manifest)}
+    return files | {"implementation.toml": as_toml(manifest)}
 
 
 def backend(catalog: Catalog, label: str) -> Scaffold:
-    hash_, name = _two_names(label, "HASH/NAME")
+    hash_, name = two_names(label, "HASH/NAME")
     if hash_ not in HASHES:
         raise unknown("hash", hash_, HASHES)
     known = {each.name: each for each in catalog.backends if each.hash == hash_}
@@ -98,7 +101,7 @@ def backend(catalog: Catalog, label: str) -> Scaffold:
     commands = (f"pqrig check {label}", f"pqrig kernels {kernel}")
     # The permutations of keccak_p.h are left out, since a backend with several lanes has none.
     files = {file: text for file, text in _files(base.folder).items() if b"ANY_ROUNDS" not in text}
-    return Scaffold(Path(home, name), files | {"backend.toml": _toml(manifest)}, commands)
+    return Scaffold(Path(home, name), files | {"backend.toml": as_toml(manifest)}, commands)
 
 
 def board(catalog: Catalog, name: str, like: str) -> Scaffold:
@@ -120,7 +123,7 @@ def _check_name(name: str) -> None:
         )
 
 
-def _two_names(label: str, shape: str) -> tuple[str, str]:
+def two_names(label: str, shape: str) -> tuple[str, str]:
     first, slash, second = label.partition("/")
     if not slash:
         raise InputError(f"'{label}' is not of the form {shape}")
@@ -133,10 +136,10 @@ def _files(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.is_file()}
 
 
-def _toml(table: Mapping[str, object]) -> bytes:
+def as_toml(table: Mapping[str, object]) -> bytes:
     def text(value: object) -> str:
         if isinstance(value, dict):
             return "{ " + ", ".join(f"{key} = {text(each)}" for key, each in value.items()) + " }"
-        return json.dumps(value)
+        return json.dumps(value, ensure_ascii=False)
 
     return "".join(f"{key} = {text(v)}\n" for key, v in table.items() if v != {}).encode()

@@ -1,6 +1,7 @@
 """Why a core faulted, in words and in the bits of its CFSR."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import IntFlag
 
 from pqrig.sim.bus import Bus, BusError
@@ -66,9 +67,10 @@ class Fault:
     stack_overflow: bool = False
     callers: tuple[int, ...] = ()
     """Return addresses, innermost first."""
+    registers: Mapping[str, int] = field(default_factory=dict, compare=False)
 
-    def describe(self, symbols: Symbols) -> str:
-        text = f"HardFault in {symbols.describe(self.pc)}: {self.cause}"
+    def describe(self, symbols: Symbols, line: str = "") -> str:
+        text = f"HardFault in {symbols.describe(self.pc)}{f', {line}' * bool(line)}: {self.cause}"
         names = [symbols.name_at(address - 2) for address in self.callers[:_CALLERS_SHOWN]]
         return f"{text}. Called from {', from '.join(names)}" if names else text
 

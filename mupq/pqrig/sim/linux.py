@@ -8,7 +8,7 @@ import os
 import struct
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,11 +18,12 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm64_const as a64
 from unicorn import arm_const as arm
 
-from pqrig.sim.elf import read_elf
+from pqrig.sim.crash import crash_report
+from pqrig.sim.elf import Elf, read_elf
 
 PAGE = 4096
 _MAPS, _STACK_TOP, _STACK_BYTES = 0x4000_0000, 0xC000_0000, 8 << 20
-_METER_DESCRIPTOR = 1000
+_METER_DESCRIPTOR, _MOST_CALLERS = 1000, 16
 _UNDEFINED, _SUPERVISOR_CALL = 1, 2  # Unicorn's numbers for these exceptions
 
 
@@ -40,6 +41,7 @@ class _Abi:
     calls: Mapping[int, str]  # the method for each system call
     ignored: Sequence[int]  # mprotect, setrlimit, rt_sigaction, rt_sigprocmask, madvise
     hwcap: Sequence[int]  # its bits
+    registers: Mapping[str, int]  # the general ones, by gdb's names
 
 
 _ABIS = {
@@ -59,6 +61,10 @@ _ABIS = {
         ignored=(125, 75, 174, 175, 220),
         # Half-words, Thumb, long multiplies, VFP, DSP, Neon, VFPv3, TLS, VFPv4, division, D32.
         hwcap=(1, 2, 4, 6, 7, 12, 13, 15, 16, 17, 18, 19),
+        registers={
+            name: getattr(arm, f"UC_ARM_REG_{name.upper()}")
+            for name in (*(f"r{n}" for n in range(13)), "sp", "lr", "pc", "cpsr")
+        },
     ),
     "aarch64": _Abi(
         engine=unicorn.UC_ARCH_ARM64,
@@ -77,6 +83,8 @@ _ABIS = {
         | {94: "exit", 113: "clock_gettime", 131: "tgkill", 215: "munmap", 278: "getrandom"},
         ignored=(226, 164, 134, 135, 233),
         hwcap=(0, 1),  # floating point, Advanced SIMD
+        registers={f"x{n}": getattr(a64, f"UC_ARM64_REG_X{n}") for n in range(31)}
+        | {"sp": a64.UC_ARM64_REG_SP, "pc": a64.UC_ARM64_REG_PC, "cpsr": a64.UC_ARM64_REG_NZCV},
     ),
 }
 
@@ -102,6 +110,7 @@ class LinuxProcess:
         self.send: Callable[[bytes], object] = partial(os.write, 1)
         self.status: int | None = None
         self.error: Exception | None = None
+        self.crashed = False
         self.parent: tuple[unicorn.unicorn.UcContext, int] | None = None
         self.load([*environment, f"PQRIG_METER={_METER_DESCRIPTOR}"])
         uc.hook_add(unicorn.UC_HOOK_INTR, self.interrupted)
@@ -134,25 +143,29 @@ class LinuxProcess:
         top = (strings - len(packed)) // 16 * 16
         self.uc.mem_write(top, packed)
         self.uc.reg_write(self.abi.sp, top)
+        self.uc.reg_write(self.abi.pc, self.entry)
 
     def map(self, address: int, size: int) -> None:
         self.uc.mem_map(address, size, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
 
     def run(self) -> int:
-        address = self.entry
-        try:
-            while self.status is None:
-                self.uc.emu_start(address, 0)
-                address = self.register(self.abi.pc)
-                if address == 0:
-                    raise unicorn.UcError(unicorn.UC_ERR_FETCH_UNMAPPED)
-                if self.arch == "armv7a":
-                    address |= self.register(arm.UC_ARM_REG_CPSR) >> 5 & 1
-        except unicorn.UcError as error:
-            self.fail(str(error))
+        while self.status is None:
+            self.resume()
         if self.error:
             raise self.error
         return self.status or 0
+
+    def resume(self, microseconds: int = 0) -> None:
+        """Runs until something stops the engine, or for so long."""
+        address = self.register(self.abi.pc)
+        if self.arch == "armv7a":
+            address |= self.register(arm.UC_ARM_REG_CPSR) >> 5 & 1
+        try:
+            if address == 0:
+                raise unicorn.UcError(unicorn.UC_ERR_FETCH_UNMAPPED)
+            self.uc.emu_start(address, 0, microseconds)
+        except unicorn.UcError as error:
+            self.fail(str(error))
 
     @contextmanager
     def ended_by_errors(self) -> Iterator[None]:
@@ -164,10 +177,26 @@ class LinuxProcess:
             self.exit(1)
 
     def fail(self, what: str) -> None:
-        address = self.register(self.abi.pc)
-        name = read_elf(self.image).symbols.name_at(address)
-        self.send(f"\nERROR crashed at {address:#x}, in {name}: {what}\n".encode())
+        registers = {name: self.register(each) for name, each in self.abi.registers.items()}
+        elf, address = read_elf(self.image), registers["pc"]
+        line, report = crash_report(elf, address, self._callers(elf, registers), registers)
+        place = ", ".join(filter(None, [elf.symbols.name_at(address), line]))
+        self.send(f"\n{report}\nERROR crashed at {address:#x}, in {place}: {what}\n".encode())
+        self.crashed = True
         self.exit(1)
+
+    def _callers(self, elf: Elf, registers: Mapping[str, int]) -> list[int]:
+        """From the link register, and on AArch64 the chain of frame records."""
+        found, record = list[int](), registers.get("x29", 0)
+        with suppress(unicorn.UcError):
+            while record and len(found) < _MOST_CALLERS:
+                record, back = struct.unpack("<2Q", self.uc.mem_read(record, 16))
+                found.append(back)
+        link, name_at = registers.get("lr", registers.get("x30", 0)) & ~1, elf.symbols.name_at
+        has_no_record = link not in found[:1] and name_at(link - 2) != name_at(registers["pc"])
+        return [
+            each for each in [link] * has_no_record + found if elf.symbols.function_at(each - 2)
+        ]
 
     def register(self, number: int) -> int:
         return int(self.uc.reg_read(number))

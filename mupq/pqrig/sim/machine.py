@@ -31,6 +31,7 @@ _IT_STATE = 0x0600FC00
 _EXCEPTION_NUMBER = 0x1FF
 _FRAME_PADDED = 1 << 9
 _FRAME = ("r0", "r1", "r2", "r3", "r12", "lr", "pc", "xpsr")
+CORE_REGISTERS = (*(f"r{n}" for n in range(13)), "sp", "lr", "pc", "xpsr")
 _RETURN_TO_THREAD, _RETURN_TO_HANDLER = 0xFFFFFFF9, 0xFFFFFFF1
 _FORCED = 1 << 30
 _BRANCH_TO_ITSELF = b"\xfe\xe7"
@@ -87,6 +88,7 @@ class Microcontroller:
         self._stack_top = 0
         self._interrupted: list[_Interrupted] = []
         self._error: tuple[BusError, str, int, int] | None = None
+        self._at_error: dict[str, int] = {}  # the block runs on after a device's error
         self._interrupt: int | None = None
 
     @property
@@ -264,7 +266,11 @@ class Microcontroller:
     def _bus_error(self, error: BusError, verb: str) -> None:
         if self._error is None:
             self._error = (error, verb, self.read_register("pc"), self.read_register("sp"))
+            self._at_error = self._registers()
         self.attend()
+
+    def _registers(self) -> dict[str, int]:
+        return {name: self.read_register(name) for name in CORE_REGISTERS}
 
     def _interrupt_hook(self, uc: Any, number: int, _: None) -> None:
         self._interrupt = number
@@ -285,7 +291,8 @@ class Microcontroller:
         if nested or self.read_register("faultmask"):
             self.fault, self._locked_up = self.fault or fault, True
             return Stop.LOCKUP
-        self.fault = replace(fault, callers=tuple(self.meter.callers()))
+        registers = (self._at_error if self._error else self._registers()) | {"pc": fault.pc}
+        self.fault = replace(fault, callers=tuple(self.meter.callers()), registers=registers)
         self.control.set_bits(system.CFSR, fault.status)
         self.control.set_bits(system.HFSR, _FORCED)
         if fault.address is not None:

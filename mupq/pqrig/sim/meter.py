@@ -19,7 +19,7 @@ from pqrig.sim import hooks
 from pqrig.sim.addresses import data_addresses, evaluate
 from pqrig.sim.elf import Symbols
 from pqrig.sim.hooks import BlockFlag, Check, Pause, Transfer
-from pqrig.sim.instruction import Kind, Sum, ThumbInstruction
+from pqrig.sim.instruction import Branch, Kind, Sum, ThumbInstruction
 from pqrig.sim.timing import CortexMCore
 
 
@@ -50,6 +50,12 @@ class Block:
     @property
     def end(self) -> int:
         return int(self.native.address + self.native.size)
+
+    def in_context(self, context: int) -> Iterator[tuple[ThumbInstruction, int | None]]:
+        """Each instruction, with the low bits of its data address."""
+        low_bits = {root: context >> 1 + 3 * i & 7 for i, root in enumerate(self.roots)}
+        for instruction, symbolic in zip(self.instructions, self.addresses, strict=True):
+            yield instruction, evaluate(symbolic, low_bits)
 
 
 @dataclass(eq=False)
@@ -174,6 +180,13 @@ class CycleMeter:
             if frame.edge.contents.transfer == Transfer.CALL:
                 yield frame.return_address
 
+    def arrival(self, edge: Edge) -> tuple[Any, Branch | None, ThumbInstruction | None]:
+        """The state before the branch that led to its block; that branch; its target if taken."""
+        state, source = self._learned.states[edge.native.state]
+        branch, first = source and source.instructions[-1].branch, edge.block.instructions[0]
+        taken = source and branch and (first.address != source.end or not branch.conditional)
+        return state, branch, first if taken else None
+
     def _state_number(self, state: Any, block: Block | None) -> int:
         learned = self._learned
         number = learned.state_numbers.setdefault((state, block), len(learned.states))
@@ -241,10 +254,9 @@ class CycleMeter:
             elif taken and branch.indirect:
                 transfer = Transfer.MAYBE_RETURN
 
-        low_bits = {root: context >> 1 + 3 * i & 7 for i, root in enumerate(block.roots)}
         cycles = []
-        for instruction, symbolic in zip(block.instructions, block.addresses, strict=True):
-            access, address = instruction.access, evaluate(symbolic, low_bits)
+        for instruction, address in block.in_context(context):
+            access = instruction.access
             if access and access.aligned and (address is None or address % access.width):
                 self._add_probe(instruction, Check.MISALIGNED)
             state, cost = pipeline.step(state, instruction, address)

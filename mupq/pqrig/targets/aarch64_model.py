@@ -11,7 +11,9 @@ from pqrig.catalog.manifest import bad_key
 from pqrig.catalog.platforms import Platform
 from pqrig.sim.aarch64 import CortexACore, load_core
 from pqrig.sim.aarch64.bound import throughput_bound
+from pqrig.sim.aarch64.listing import LastCall, listing_of
 from pqrig.sim.aarch64.model import EXTENSIONS, ProgramModel, Stretch
+from pqrig.sim.listing import Listing
 from pqrig.sim.profile import NOT_THE_OPERATION, Cost, Profile
 from pqrig.sim.timing import CoreError
 from pqrig.targets.base import Finding, Limits, Profiler, Target, TargetOptions
@@ -38,6 +40,14 @@ class _Timer:
         names = re.findall(r"^(?!overhead)(\w+) cycles:$", output.decode(errors="replace"), re.M)
         stretches = model.stretches[-2 * len(names) :: 2]
         return output, {n: _profile(model, s) for n, s in zip(names, stretches, strict=False)}
+
+    def listing(self, image: Image, limits: Limits) -> Listing:
+        model = ProgramModel(self.core, image.path, lacks=self.lacks)
+        process = self.simulation.start(image)
+        call = LastCall(process, model.elf.symbols)
+        with model.timing(process):
+            finish(process, image, limits)
+        return listing_of(model, call.blocks)
 
     def _run(self, model: ProgramModel, image: Image, limits: Limits, stdin: bytes = b"") -> bytes:
         process = self.simulation.start(image)
@@ -82,6 +92,10 @@ class ModelTarget(QemuUserTarget, Profiler):
         """One call of each operation."""
         image = replace(image, parameters=replace(image.parameters, calls=1))
         return in_worker(self._timer.profile, image, limits)
+
+    def listing(self, image: Image, limits: Limits) -> Listing:
+        once = replace(image.parameters, calls=1, warmup=0)
+        return in_worker(self._timer.listing, replace(image, parameters=once), limits)
 
     def identity(self) -> object:
         return self.core, sim.identity()

@@ -4,19 +4,22 @@ import shutil
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pqrig import children, packages
 from pqrig.build import Image
-from pqrig.errors import JobFailure
+from pqrig.errors import InputError, JobFailure
 from pqrig.plan.jobs import Machine
 
 if TYPE_CHECKING:
+    from pqrig.sim.listing import Listing
     from pqrig.sim.profile import Profile
 
 _SECONDS_FOR_A_TOOL = 30
+Ready = Callable[[int], None]  # is told the port on which gdb may attach
+Output = Callable[[bytes], None]
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,13 @@ class Target(ABC):
         Only platforms with `runtime_parameters` can be given `stdin`.
         """
 
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        """Holds the image at its start, and serves one gdb on loopback. Port 0 is any free one."""
+        raise InputError(
+            f"{self.machine.platform.name} cannot serve gdb. Use a model, such as "
+            f"-p sim-cortex-m4, or a board; or run the program under gdb yourself: {image.path}"
+        )
+
     def identity(self) -> object:
         """What decides its figures beyond the platform's file, such as a model's numbers."""
         return None
@@ -90,6 +100,10 @@ class Profiler(Target):
     @abstractmethod
     def profile(self, image: Image, limits: Limits) -> tuple[bytes, dict[str, "Profile"]]:
         """Runs the speed program. Returns its output, and a profile of each operation."""
+
+    def listing(self, image: Image, limits: Limits) -> "Listing":
+        """Runs a kernel's speed program. Returns each instruction of its last call."""
+        raise InputError(f"{self.machine.platform.name} gives no listing")
 
 
 class SecretFollower(Target):

@@ -16,7 +16,16 @@ from pqrig.errors import JobFailure
 from pqrig.plan.jobs import Machine
 from pqrig.sim.elf import Elf, read_elf
 from pqrig.targets import openocd, usb
-from pqrig.targets.base import DeviceLost, Finding, Limits, Receiver, Target, TargetOptions
+from pqrig.targets.base import (
+    DeviceLost,
+    Finding,
+    Limits,
+    Output,
+    Ready,
+    Receiver,
+    Target,
+    TargetOptions,
+)
 from pqrig.targets.cortex_m import memory_flags, reported_fault, require_room
 from pqrig.targets.openocd import OpenOcd
 from pqrig.targets.serial_port import Silence, discard_input, open_port, read_report
@@ -83,6 +92,13 @@ class BoardTarget(Target):
                 require_room(self.machine.platform, elf, used)
             raise receiver.failure(f"had a {fault}")
         return output
+
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        """The serial port is left to the user's terminal."""
+        require_room(self.machine.platform, read_elf(image.path))
+        debugger = self._debugger()
+        debugger.flash(image.path, lambda: None)
+        debugger.serve_gdb(port, ready)
 
     def examine(self) -> Iterator[Finding]:
         def probe() -> str:

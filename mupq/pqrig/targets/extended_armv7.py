@@ -11,7 +11,7 @@ from pqrig.digests import folder_digest
 from pqrig.plan.jobs import Machine
 from pqrig.sim.armv7a.extension import find_extension
 from pqrig.sim.armv7a.process import Process
-from pqrig.targets.base import Limits, StackFollower, Target, TargetOptions
+from pqrig.targets.base import Limits, Output, Ready, StackFollower, Target, TargetOptions
 from pqrig.targets.linux_process import LinuxSimulation
 from pqrig.targets.workers import in_worker
 
@@ -45,6 +45,9 @@ class ExtendedTarget(StackFollower):
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
         return in_worker(self._simulation.follow_stack, image, limits)
+
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        self._simulation.debug(image, port, ready, output)
 
     def identity(self) -> object:
         return sim.identity(), folder_digest([self.extension.folder], "**/*.h")

@@ -11,9 +11,11 @@ from pqrig.errors import JobSkipped
 from pqrig.sim.aarch64.secrets import A64Follower
 from pqrig.sim.count import count_instructions
 from pqrig.sim.elf import read_elf
+from pqrig.sim.gdb.linux import LinuxDebuggee
+from pqrig.sim.gdb.server import serve
 from pqrig.sim.linux import LinuxProcess
 from pqrig.sim.stack_depth import StackWatch
-from pqrig.targets.base import Limits, Receiver
+from pqrig.targets.base import Limits, Output, Ready, Receiver
 from pqrig.targets.process import judge_status
 
 _SECONDS_BETWEEN_TIMEOUT_CHECKS = 0.1
@@ -36,6 +38,12 @@ class LinuxSimulation:
         process = self.start(image)
         _counter = count_instructions(process)
         return finish(process, image, limits, stdin)
+
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        """This one runs in the caller's process."""
+        process = self.start(image)
+        process.receive, process.send = io.BytesIO().read, output
+        serve(LinuxDebuggee(process), port, ready)
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
         process = self.start(image, PQRIG_PAINTED_BYTES=_PAINTED_BYTES)

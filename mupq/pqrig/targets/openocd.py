@@ -104,6 +104,28 @@ class OpenOcd:
         found = re.search(r"^pqrig: pc \(/32\): (0x\w+)", output, re.MULTILINE)
         return int(found[1], 16) if found else None
 
+    def serve_gdb(self, port: int, ready: Callable[[int], None]) -> None:
+        """Holds the core at its reset, until one gdb has come and gone."""
+        leaving = "foreach each [target names] {$each configure -event gdb-detach shutdown}"
+        start = ["bindto 127.0.0.1", f"gdb_port {port}", leaving, "init", "reset halt"]
+        script, output, listening = [*self.configuration(), *start, f'echo "{_HALTED}"'], "", 0
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        with children.running(
+            ["openocd", *(word for command in script for word in ("-c", command))],
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            **pipes,
+        ) as process:
+            assert process.stdout
+            for line in process.stdout:
+                output = output[-(1 << 16) :] + line
+                if found := re.search(r"Listening on port (\d+) for gdb", line):
+                    listening = int(found[1])
+                if line.strip() == _HALTED and listening:
+                    ready(listening)
+            if process.wait():
+                raise DeviceLost(f"OpenOCD cannot serve gdb: {_diagnosis(output)}", output)
+
     def _identify(self) -> list[str]:
         if not self.device_ids:
             return []

@@ -24,6 +24,8 @@ from pqrig.sim.linux import LinuxProcess
 from pqrig.targets.base import (
     Finding,
     Limits,
+    Output,
+    Ready,
     Receiver,
     SecretFollower,
     StackFollower,
@@ -128,6 +130,9 @@ class QemuUserTarget(SecretFollower, StackFollower):
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
         return in_worker(self.simulation.follow_stack, image, limits)
+
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        self.simulation.debug(image, port, ready, output)
 
     def identity(self) -> object:
         return sim.identity()

@@ -1,28 +1,36 @@
 """Runs Cortex-M images in the simulator, each in a worker process."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from pqrig import sim
 from pqrig.build import Image
 from pqrig.catalog.manifest import bad_key
 from pqrig.catalog.platforms import Platform
-from pqrig.errors import JobSkipped, PqrigError
+from pqrig.errors import JobFailure, JobSkipped, PqrigError
 from pqrig.plan import jobs
 from pqrig.sim import hooks
 from pqrig.sim.bus import PAGE, Region
+from pqrig.sim.crash import crash_report
 from pqrig.sim.elf import Elf, read_elf
+from pqrig.sim.gdb.cortex_m import CortexMDebuggee
+from pqrig.sim.gdb.server import serve
+from pqrig.sim.listing import Listing
 from pqrig.sim.machine import Microcontroller, Stop
+from pqrig.sim.meter import CycleMeter
 from pqrig.sim.profile import NOT_THE_OPERATION, Profile, Snapshot, profile_between
 from pqrig.sim.secrets import Follower
 from pqrig.sim.stack_depth import StackWatch
 from pqrig.sim.system import WordRegisters
+from pqrig.sim.thumb_listing import bound_between, listing_between
 from pqrig.sim.timing import CoreError, CortexMCore, load_core
 from pqrig.targets.base import (
     Finding,
     Limits,
+    Output,
     Profiler,
+    Ready,
     Receiver,
     SecretFollower,
     StackFollower,
@@ -103,7 +111,23 @@ class Simulation:
         return bytes(receiver.output)
 
     def profile(self, image: Image, limits: Limits) -> tuple[bytes, dict[str, Profile]]:
-        """Runs the speed program, and profiles what it times for each `NAME cycles:` line."""
+        output, meter, spans = self._timed_spans(image, limits)
+        profiles = {}
+        for name, span in spans.items():
+            found = profile_between(meter, *span, NOT_THE_OPERATION)
+            bound = bound_between(meter, self.core.pipeline, *span, found)
+            profiles[name] = replace(found, bound=bound)
+        return output, profiles
+
+    def listing(self, image: Image, limits: Limits) -> Listing:
+        _, meter, spans = self._timed_spans(image, limits)
+        profile = profile_between(meter, *spans["call"], NOT_THE_OPERATION)
+        return listing_between(meter, self.core.pipeline, *spans["call"], profile)
+
+    def _timed_spans(
+        self, image: Image, limits: Limits
+    ) -> tuple[bytes, CycleMeter, dict[str, tuple[Snapshot, Snapshot]]]:
+        """Runs the speed program, and finds what it times for each `NAME cycles:` line."""
         receiver = Receiver(image, limits)
         readings: list[tuple[int, Snapshot]] = []
 
@@ -115,12 +139,12 @@ class Simulation:
             machine.control.dwt.on_count_read = on_count_read
 
         meter = self._run(image, limits, receiver, watch).meter
-        profiles = {}
+        spans = {}
         for (_, start), (sent, end) in zip(readings[::2], readings[1::2], strict=False):
             name, _, quantity = receiver.output[sent:].split(b"\n")[0].decode().partition(" ")
             if quantity == "cycles:" and name != "overhead":
-                profiles[name] = profile_between(meter, start, end, NOT_THE_OPERATION)
-        return bytes(receiver.output), profiles
+                spans[name] = start, end
+        return bytes(receiver.output), meter, spans
 
     def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
         receiver, followers = Receiver(image, limits), list[Follower]()
@@ -142,7 +166,7 @@ class Simulation:
         bottom = max([limit - _SPARE_STACK, 0, *ends])
         spare = [Region("spare", bottom, limit - bottom)] if bottom < limit else []
         receiver = Receiver(image, limits)
-        machine = self._boot(elf, receiver, spare)
+        machine = self.boot(elf, receiver.feed, spare)
         spans = [
             (start, end - start) for start, end in pairwise((bottom, limit, top)) if end > start
         ]
@@ -152,9 +176,9 @@ class Simulation:
             return None
         return len(b"".join(machine.bus.read(*span) for span in spans).lstrip(_PAINT)) + 3 & ~3
 
-    def _boot(self, elf: Elf, receiver: Receiver, spare: Sequence[Region] = ()) -> Microcontroller:
+    def boot(self, elf: Elf, send: Output, spare: Sequence[Region] = ()) -> Microcontroller:
         machine = Microcontroller(self.core, [*self.regions, *spare])
-        self.devices(machine, receiver.feed)
+        self.devices(machine, send)
         machine.load(elf)
         machine.reset()
         return machine
@@ -168,7 +192,7 @@ class Simulation:
     ) -> Microcontroller:
         elf = read_elf(image.path)
         require_room(self.platform, elf)
-        machine = self._boot(elf, receiver)
+        machine = self.boot(elf, receiver.feed)
         prepare(machine)
         stop = _finish(machine, receiver)
         if fault := machine.fault:
@@ -178,7 +202,9 @@ class Simulation:
                 except JobSkipped as skip:
                     where = elf.symbols.name_at(fault.pc)
                     raise JobSkipped(f"the stack overflows in {where}: it {skip}") from None
-            raise receiver.failure(f"had a {fault.describe(elf.symbols)}")
+            line, report = crash_report(elf, fault.pc, fault.callers, fault.registers)
+            failure = receiver.failure(f"had a {fault.describe(elf.symbols, line)}")
+            raise JobFailure(failure.reason, f"{report}\n{failure.log}")
         place = elf.symbols.describe(machine.read_register("pc"))
         if stop is Stop.RESET:
             raise receiver.failure("reset the processor")
@@ -218,6 +244,14 @@ class SimulatorTarget(Profiler, SecretFollower, StackFollower):
 
     def profile(self, image: Image, limits: Limits) -> tuple[bytes, dict[str, Profile]]:
         return in_worker(self.simulation.profile, image, limits)
+
+    def listing(self, image: Image, limits: Limits) -> Listing:
+        return in_worker(self.simulation.listing, image, limits)
+
+    def debug(self, image: Image, port: int, ready: Ready, output: Output) -> None:
+        elf = read_elf(image.path)
+        require_room(self.simulation.platform, elf)
+        serve(CortexMDebuggee(self.simulation.boot(elf, output)), port, ready)
 
     def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
         return in_worker(self.simulation.follow_secrets, image, limits)

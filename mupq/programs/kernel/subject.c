@@ -14,7 +14,7 @@ static void prepare(void) {
 }
 
 static void check(int status) {
-    if (status != 0) {
+    if (status != 0 && !KERNEL_ANY_STATUS) {
         report_failure("kernel_call", "returned an error");
     }
 }

@@ -16,7 +16,7 @@ int main(void) {
             }
             kernel_load(lane, input, sizeof input);
         }
-        if (kernel_call() != 0) {
+        if (kernel_call() != 0 && !KERNEL_ANY_STATUS) {
             report_failure("kernel_call", "returned an error");
         }
         for (unsigned lane = 0; lane < kernel_lanes && first + lane < CASES; lane++) {

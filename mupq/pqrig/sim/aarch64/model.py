@@ -122,12 +122,12 @@ class ProgramModel:
         busy: Counter[int] = Counter()
         slots = 0
         for address, length, count, _ in stretch.blocks:
-            for micro in self._block(self._texts(address, length)):
+            for micro in self._block(self.texts(address, length)):
                 busy[micro.ports] += count * micro.busy
                 slots += count * micro.slots
         return busy, slots
 
-    def _texts(self, address: int, length: int) -> list[str]:
+    def texts(self, address: int, length: int) -> list[str]:
         """Raises JobFailure for an instruction that the model has no timing for."""
         code = self.elf.read(address, 4 * length)
         found = self._decoder.disasm_lite(code, address)
@@ -158,7 +158,7 @@ class ProgramModel:
 
     def describe(self, address: int, length: int) -> tuple[int, int, bytes]:
         """A block's flags, and the number and bytes of its micro-operations."""
-        texts = self._texts(address, length)
+        texts = self.texts(address, length)
         name, _, operands = texts[-1].partition(" ")
         flags = _Flag.REPORTS if address == self._reader else _Flag(0)
         if name.startswith(("b.", "cb", "tbz", "tbnz")):

@@ -1,0 +1,80 @@
+"""Times any function in C or assembly, with no manifest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from pqrig.api.events import Progress
+from pqrig.api.keywords import MeasuringOptions, PathName
+from pqrig.api.planning import plan
+from pqrig.api.run import Run
+from pqrig.api.tasks import kernels
+from pqrig.api.workspace import Workspace
+from pqrig.catalog import load_catalog
+from pqrig.errors import InputError
+from pqrig.functions.calls import read_call
+from pqrig.functions.root import folder_name, write_root
+from pqrig.plan import plan_kernels
+from pqrig.request import Request
+from pqrig.run.measure import Procedure, Task
+from pqrig.sim.listing import listing_text
+from pqrig.targets.base import Profiler
+
+
+@dataclass(frozen=True)
+class Timing:
+    request: Request  # of `kernels`
+    names: tuple[str, ...]  # of its implementations: the call, and then the one against it
+
+    @classmethod
+    def of(
+        cls, request: Request, files: Sequence[PathName], call: str, against: str | None
+    ) -> "Timing":
+        if request.lab or request.scheduler:
+            raise InputError("a function's files are not sent to a lab. Name one platform with -p.")
+        calls = [read_call(call, "--call"), *([read_call(against, "--against")] if against else [])]
+        paths = list(dict.fromkeys(Path(each).resolve() for each in files))
+        root, kernel = write_root(request.build, paths, calls, load_catalog(request.root).kernels)
+        asked = request.but(select=kernel, root=[*request.root, root])
+        return cls(asked, tuple(map(folder_name, calls)))
+
+    def listings(self) -> Iterator[str]:
+        """One for each job of the call."""
+        workspace, request = self.modelled(), self.request
+        procedure = Procedure(("speed",), iterations=1, seed=request.seed, timeout=request.timeout)
+        for job in plan(workspace, plan_kernels):
+            if job.implementation_name == self.names[0]:
+                target = workspace.target(job)
+                assert isinstance(target, Profiler)
+                image, limits = Task(job, target, procedure, request.build).loaded("speed")
+                title = f"{job.label}; modelled by {job.machine.origin}"
+                yield listing_text(title, target.listing(image, limits), image.path)
+
+    def modelled(self) -> Workspace:
+        """Raises InputError unless every platform has a model."""
+        workspace = Workspace(self.request)
+        for name, target in workspace.targets.items():
+            if not isinstance(target, Profiler):
+                raise InputError(
+                    f"a listing comes from a model, and {name} is none. "
+                    "Use one such as -p sim-cortex-m4, or a board with --simulate"
+                )
+        return workspace
+
+
+def time(
+    *files: PathName,
+    call: str,
+    against: str | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[MeasuringOptions],
+) -> Run:
+    """As `kernels`, for one function that `files` define: `call="ntt(int16_t[256])"`.
+
+    An array is a buffer of seeded random values, a number is itself, and a name is the address of
+    a global. `against` is another call, which must leave the same bytes, and is measured too.
+    """
+    return kernels(
+        Timing.of(Request.of(**options), files, call, against).request, progress=progress
+    )

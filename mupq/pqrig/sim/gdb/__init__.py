@@ -1,0 +1,1 @@
+"""Lets gdb drive a simulator."""

@@ -1,0 +1,73 @@
+"""Why an instruction of a Cortex-M took its cycles, and the fewest that some could take.
+
+A stall is found by asking the model again without its cause, so the rules are written only once.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from pqrig.sim.instruction import FLAGS, Branch, Kind, ThumbInstruction
+from pqrig.sim.timing.dual_issue import DualIssue, InFlight
+from pqrig.sim.timing.pipeline import State
+from pqrig.sim.timing.three_stage import Previous, ThreeStage
+
+Model = ThreeStage | DualIssue
+_FIRST_SINGLE = 16
+
+
+def _each_penalty_off(model: Model) -> Iterator[tuple[str, Model]]:
+    for name, cycles in model.penalties:
+        if cycles:
+            without = model.penalties.model_copy(update={name: 0})
+            yield name.replace("_", " "), model.model_copy(update={"penalties": without})
+
+
+def stalls(model: Model, state: State, it: ThumbInstruction, address: int | None) -> Counter[str]:
+    """The cycles that each cause adds."""
+    cycles, found = model.step(state, it, address)[1], Counter[str]()
+    for name, other in _each_penalty_off(model):
+        found[name] = cycles - other.step(state, it, address)[1]
+    if isinstance(model, ThreeStage):
+        if it.kind is Kind.LOAD and state.kind is Kind.LOAD:
+            overlapped = model.step(Previous(Kind.LOAD), it, address)[1]
+            found["address from the load before"] = cycles - overlapped - found.total()
+        return +found
+    calm = InFlight(state.older)
+    least = model.step(calm, it, address)[1]
+    waits = {f"for {_name(r)}": calm._replace(ready=((r, at),)) for r, at in state.ready}
+    waits["for the store buffer"] = calm._replace(store_blocked=state.store_blocked)
+    delays = {why: model.step(each, it, address)[1] - least for why, each in waits.items()}
+    worst = max(delays, key=delays.__getitem__)
+    found[f"waiting {worst}"] = delays[worst]
+    found["not paired"] = int(state.older is not None and least > 0)
+    return +found
+
+
+def branch_stalls(
+    model: Model, state: State, branch: Branch, target: ThumbInstruction | None, *, wrong: bool
+) -> Counter[str]:
+    cycles = model.follow(state, branch, target, wrong)[1]
+    others = _each_penalty_off(model)
+    return +Counter({n: cycles - m.follow(state, branch, target, wrong)[1] for n, m in others})
+
+
+def _name(register: int) -> str:
+    if register == FLAGS:
+        return "the flags"
+    return f"r{register}" if register < _FIRST_SINGLE else f"s{register - _FIRST_SINGLE}"
+
+
+def least_cycles(model: Model, counts: Mapping[ThumbInstruction, int]) -> tuple[float, str]:
+    """With no stall and no cost for a branch, whatever their order; and what sets that limit."""
+    if isinstance(model, ThreeStage):
+        best = Previous(), Previous(Kind.LOAD, narrow=True), Previous(Kind.STORE)
+        cheapest = (n * min(model.step(s, it, 0)[1] for s in best) for it, n in counts.items())
+        return sum(cheapest), "its one issue slot"
+    busy = Counter[str]()
+    for it, count in counts.items():
+        timing = model.cycles[it.kind]
+        alone = model.step(model.start, it, 0)
+        busy["its two issue slots"] += count * (1 if alone[0].older else 2 * alone[1])
+        busy[f"the {timing.unit} unit"] += 2 * count * bool(timing.unit)
+    ((limit, halves),) = busy.most_common(1) or [("nothing", 0)]
+    return halves / 2, limit
