@@ -39,7 +39,7 @@ def test_one_percent_is_caught_between_revisions_on_the_simulator(repository, pq
 
 @pytest.mark.full
 def test_review_checks_and_times_what_changed(repository, pqrig):
-    assert "No implementation or backend is affected" in pqrig("review").out
+    assert "No implementation, backend or platform is affected" in pqrig("review").out
     repository.write("crypto_sign/toy/ref/hooks.h", "#define AFTER_SIGN sm[0] ^= m == sm")
     result = pqrig("review", "--format", "md")
     assert result.status == 1

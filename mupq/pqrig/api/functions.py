@@ -21,6 +21,8 @@ from pqrig.run.measure import Procedure, Task
 from pqrig.sim.listing import listing_text
 from pqrig.targets.base import Profiler
 
+NOT_IN_A_LAB = "a function's files are not sent to a lab. Name its platforms with -p."
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -32,7 +34,7 @@ class Timing:
         cls, request: Request, files: Sequence[PathName], call: str, against: str | None
     ) -> "Timing":
         if request.lab or request.scheduler:
-            raise InputError("a function's files are not sent to a lab. Name one platform with -p.")
+            raise InputError(NOT_IN_A_LAB)
         calls = [read_call(call, "--call"), *([read_call(against, "--against")] if against else [])]
         paths = list(dict.fromkeys(Path(each).resolve() for each in files))
         root, kernel = write_root(request.build, paths, calls, load_catalog(request.root).kernels)

@@ -4,16 +4,20 @@ import logging
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
-from pqrig import children
+from pqrig import children, locks
 from pqrig.api.planning import plan
 from pqrig.api.workspace import Workspace
+from pqrig.build import load_image
 from pqrig.build.make import make
-from pqrig.build.programs import Parameters, harness_program
+from pqrig.build.programs import Parameters, Program, harness_program
 from pqrig.build.recipes import JobRecipes
 from pqrig.catalog.schemes import Implementation
 from pqrig.errors import InputError, unknown
+from pqrig.run.protocol import parse_report
+from pqrig.targets.base import Limits
 
 log = logging.getLogger(__name__)
 _PROGRAMS = ("test", "speed", "stack", "hashing", "testvectors")
@@ -85,9 +89,38 @@ def _files(goal: str, codes: dict[str, Implementation]) -> Iterator[str]:
 
 
 def _deliver(built: Path, file: Path, objcopy: str) -> None:
+    """An image comes with its identity, and one to flash with the ELF file that it is from."""
     file.parent.mkdir(exist_ok=True)
     if form := {".bin": "binary", ".hex": "ihex"}.get(file.suffix):
         if children.run([objcopy, "-O", form, str(built), str(file)]).returncode:
             raise InputError(f"{objcopy} cannot make {file}")
+        _deliver(built, elf_of(file), objcopy)
     else:
         shutil.copy(built, file)
+        if file.suffix != ".a":
+            shutil.copy(f"{built}.id", f"{file}.id")
+
+
+def elf_of(file: Path) -> Path:
+    flashed = file.suffix in (".bin", ".hex")
+    return file.absolute().parent.with_name("elf") / f"{file.stem}.elf" if flashed else file
+
+
+def run_file(file: Path, rounds: int, workspace: Workspace) -> str:
+    """What one of these images sends between its markers. Raises JobFailure."""
+    request, (target,) = workspace.request, workspace.targets.values()
+    program = elf_of(file).name.removesuffix(".elf").rpartition("_")[2]
+    counter = next(iter(target.machine.counters.values())).parameters
+    try:
+        image = load_image(
+            elf_of(file), Program(program), Parameters(iterations=rounds, hal=counter)
+        )
+    except (OSError, ValueError):
+        raise InputError(f"{file} was not built by `make PLATFORM=…` or `pqrig make`") from None
+    limits = Limits(request.timeout or target.machine.platform.facts.method.timeout)
+    with ExitStack() as held:
+        if target.device:
+            held.enter_context(locks.claim(target.device, wait=request.wait))
+        held.enter_context(locks.processor(alone=target.times_this_computer))
+        output = target.run(image, limits, timed=program in ("speed", "hashing"))
+    return "".join(f"{line}\n" for line in parse_report(output, image).lines)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pqrig.api.comparing import measure_tree
 from pqrig.api.events import silent
 from pqrig.api.gating import apply_rules
+from pqrig.api.platform_rules import check_platform
 from pqrig.api.runner import Command
 from pqrig.api.workspace import Workspace
 from pqrig.catalog.backends import Backend
 from pqrig.check import Verdict
 from pqrig.check.subject import Code, name_of
 from pqrig.compare import compare
-from pqrig.compare.affected import affected, changed_since
+from pqrig.compare.affected import affected, affected_platforms, changed_since
 from pqrig.compare.revisions import Tree, commit_of, git, top_folder
 from pqrig.compare.show import tabulate
 from pqrig.request import Request
@@ -38,10 +39,18 @@ class Review:
 def review(base: str, request: Request) -> Review:
     start = git("merge-base", commit_of(base), "HEAD").decode().strip()
     workspace = Workspace(request.but(root=top_folder()))
-    if not (codes := affected(workspace.catalog, changed_since(start))):
+    changed = changed_since(start)
+    codes = affected(workspace.catalog, changed)
+    boards = affected_platforms(workspace.catalog, changed)
+    if not codes and not boards:
         return Review(start, [], [], False, workspace.problems)
-    log.info(f"checking {', '.join(map(name_of, codes))}")
-    verdicts = list(apply_rules(workspace, codes, (), silent))
+    log.info(f"checking {', '.join([*boards, *map(name_of, codes)])}")
+    verdicts = [each for name in boards for each in check_platform(name, workspace)]
+    verdicts += apply_rules(workspace, codes, (), silent)
+    if not codes:
+        failed = any(each.status == "failed" for each in verdicts)
+        shown = [_summary(verdicts), *_exceptions(verdicts)]
+        return Review(start, shown, [], failed, workspace.problems)
     trees = Tree.of(start, request.build), Tree.of(".", request.build)
     folder = new_run_folder(request.results / "reviews")
     runs: tuple[list[StoredRun], list[StoredRun]] = [], []

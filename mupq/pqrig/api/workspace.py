@@ -31,12 +31,12 @@ class Problems(list[str]):
 
 
 class Workspace:
-    def __init__(self, request: Request, alias: str | None = None) -> None:
-        """`alias` renames the request's one platform."""
+    def __init__(self, request: Request, alias: str | None = None, *, report: bool = True) -> None:
+        """`alias` renames the request's one platform. `report` is about bad manifests."""
         self.request, self.alias = request, alias
         self.catalog = load_catalog(request.root)
         self.problems = Problems(request)
-        self.problems.report(self.catalog.problems)
+        self.problems.report(self.catalog.problems if report else ())
 
     def connect(self, name: str) -> Target:
         request = self.request

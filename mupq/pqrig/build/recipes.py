@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from pqrig.build import cross_clang
 from pqrig.build.config_header import write_config_header
 from pqrig.build.formats import ELF, MACH_O
 from pqrig.build.overlay import overlay
@@ -25,6 +26,7 @@ from pqrig.build.tree_header import write_tree_header
 from pqrig.catalog import PROGRAMS, TREE
 from pqrig.catalog.backends import HASH_FOLDERS, Backend
 from pqrig.catalog.manifest import HASHES, Hash, sources_in
+from pqrig.errors import InputError
 from pqrig.plan.jobs import BackendPair, BuildSettings, Job, Machine
 
 _LAYERS = TREE / "mupq" / "pqm4"
@@ -78,6 +80,8 @@ class PlatformRecipes:
         self.build_root = build_root
         self.folder = build_root.absolute() / "make"
         self.toolchain = find_toolchain(machine, settings)
+        if settings.lto and self.toolchain.gcc and self.platform.linker_script:
+            raise InputError(f"--lto on {self.platform.name} needs gcc, which links its images")
         self.format = MACH_O if self.toolchain.mach_o else ELF
         table = self.platform.facts.toolchain
         self.base_flags = [
@@ -91,16 +95,22 @@ class PlatformRecipes:
         self.harness_flags = ["-O2", *_includes(folders)]
         self._flag_files = _named_files([*self.toolchain.cc[1:], *settings.cflags], self.folder)
 
-    def _words(self, flags: Iterable[str]) -> tuple[str, ...]:
-        return (*self.toolchain.cc, *self.base_flags, *flags, *self.settings.cflags)
+    def _words(self, flags: Iterable[str], *, binutils: bool = False) -> tuple[str, ...]:
+        """With `binutils`, for work that a cross clang leaves to the GNU tools."""
+        tools, asked = self.toolchain, self.settings.cflags
+        if binutils and tools.gcc:
+            return (tools.gcc, *self.base_flags, *flags, *cross_clang.for_gcc(asked))
+        return (*tools.cc, *tools.cross, *self.base_flags, *flags, *asked)
 
     def cc(self, flags: Iterable[str]) -> str:
-        return shlex.join(self._words(flags))
+        """The command that links."""
+        return shlex.join(self._words(flags, binutils=self.platform.linker_script is not None))
 
     def compile(self, source: Path, flags: Sequence[str], *, ours: bool = True) -> Step:
         strict = ours and self.settings.werror and source.is_relative_to(TREE)
         frames = ["-fstack-usage"] * (source.suffix == ".c" and self.toolchain.lists_frames)
-        cc, after = self._words([*_WARNINGS, *["-Werror"] * strict, *frames, *flags]), ""
+        words = [*_WARNINGS, *["-Werror"] * strict, *frames, *flags]
+        cc, after = self._words(words, binutils=source.suffix != ".c"), ""
         if not self.toolchain.mach_o and (renamed := _apple_symbols(source)) is not None:
             cc = ("clang", "--target=aarch64-linux-gnu", "-w", *flags)
             renames = (f"--redefine-sym=_{name}={name}" for name in renamed)

@@ -6,10 +6,10 @@ import re
 import shlex
 import shutil
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqrig import children, packages
-from pqrig.build import compiler_driver
+from pqrig.build import compiler_driver, cross_clang
 from pqrig.catalog.platforms import ToolchainTable
 from pqrig.digests import digest, file_digest
 from pqrig.errors import PqrigError
@@ -28,6 +28,8 @@ class Toolchain:
     identity: str  # changes whenever the compiler does
     mach_o: bool  # it builds for Apple's systems, and not ELF files
     flags: tuple[str, ...] = ()  # that `cc`, a wrapper or the environment adds to every command
+    cross: tuple[str, ...] = ()  # that make a bare clang build for the platform
+    gcc: str = ""  # beside such a clang: it assembles, and links for bare metal
 
     @property
     def objcopy(self) -> str:
@@ -86,7 +88,10 @@ def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
     command = settings.cc or default_compiler(table)
     name, *arguments = _words(command)
     programs = []
-    for program in (name, prefix + "ar", prefix + "size"):
+    borrows = table.prefix and cross_clang.is_bare_clang(
+        name, (*arguments, *table.cflags, *settings.cflags)
+    )
+    for program in (name, prefix + "ar", prefix + "size", *[prefix + "gcc"] * bool(borrows)):
         if not (found := shutil.which(program)):
             usual = table.known_as or table.prefix + table.cc
             known_as = name if program == name and settings.cc else usual
@@ -97,7 +102,14 @@ def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
     state = digest(file_digest(programs[0]), [*map(os.environ.get, compiler_driver.VARIABLES)])
     # Paths, macros and warnings would only make this be asked more often.
     flags = [f for f in (*table.cflags, *settings.cflags) if f.startswith(("-m", "-f", "--"))]
-    return _examine(command, (programs[0], *arguments), *programs[1:], tuple(flags), state)
+    cc, (ar, size, *gcc) = (programs[0], *arguments), programs[1:]
+    if not gcc:
+        return _examine(command, cc, ar, size, tuple(flags), state)
+    cross = cross_clang.flags_like(gcc[0], file_digest(gcc[0]))
+    own = _examine(command, cc, ar, size, (*cross, *flags), state)
+    lender = find_toolchain(machine, replace(settings, cc=shlex.quote(gcc[0]), cflags=()))
+    identity = f"{own.identity} {lender.identity}"
+    return replace(own, identity=identity, mach_o=False, cross=cross, gcc=gcc[0])
 
 
 @functools.cache

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import subprocess
 from dataclasses import replace
 
 from pqrig.build import build
@@ -80,23 +79,12 @@ def warnings(subject: Candidate) -> str:
     prefix = find_prefix(job.machine.platform.facts.toolchain)
     if not shutil.which(program := prefix + other if other == "gcc" else other):
         raise JobSkipped(f"it is clean under {recipes.toolchain.version}, but {program} is missing")
-    command = [program, *(_cross_flags(prefix, recipes) if prefix and other == "clang" else [])]
-    job = replace(job, settings=replace(job.settings, cc=shlex.join(command)))
+    job = replace(job, settings=replace(job.settings, cc=shlex.quote(program), lto=False))
     second = JobRecipes(job, subject.workshop.build_root)
     for source, step in zip(subject.code.sources, subject.own_steps(second), strict=True):
         if source.suffix == ".c":
             build(second.folder, step)
     return f"under {recipes.toolchain.version} and {second.toolchain.version}"
-
-
-def _cross_flags(prefix: str, recipes: JobRecipes) -> list[str]:
-    """Clang borrows the C library's headers from gcc, which searches them last."""
-    asked = [*recipes.toolchain.cc, "-E", "-v", "-x", "c", "-"]
-    listing = subprocess.run(asked, input="", capture_output=True, text=True, check=False).stderr
-    folders = re.findall(r"^ (/.*)$", listing.rpartition("search starts here:")[2], re.MULTILINE)
-    quiet = ["-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument"]
-    borrowed = [f"-idirafter{folder}" for folder in folders if not re.search(r"\d/include", folder)]
-    return [f"--target={prefix.rstrip('-').rpartition('/')[2]}", *quiet, *borrowed]
 
 
 def _listed(names: list[str]) -> str:

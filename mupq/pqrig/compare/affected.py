@@ -24,7 +24,7 @@ def changed_since(commit: str) -> list[Path]:
 def affected(catalog: Catalog, changed: Iterable[Path]) -> list[Implementation | Backend]:
     """A change to what all schemes share stands for each family's main implementation."""
     found: list[Implementation | Backend] = []
-    for path in (each for each in changed if each.suffix != ".md"):
+    for path in (e for e in changed if e.suffix != ".md" and not affected_platforms(catalog, [e])):
         backends = [b for b in catalog.backends if _near(path, b) and not b.displaces]
         folders = (path.parent, *path.parent.glob("*/api.h"))
         codes = [each for each in catalog.implementations if _uses(each, path, folders)]
@@ -35,6 +35,16 @@ def affected(catalog: Catalog, changed: Iterable[Path]) -> list[Implementation |
             codes = [each for each in portable if main.get(each.family) == each.name]
         found += [*backends, *_examples(codes)]
     return [each for index, each in enumerate(found) if each not in found[:index]]
+
+
+def affected_platforms(catalog: Catalog, changed: Iterable[Path]) -> list[str]:
+    """Those whose own folders hold a change."""
+    paths = [each for each in changed if each.suffix != ".md"]
+    return [
+        name
+        for name, each in catalog.platforms.items()
+        if any(path.is_relative_to(each.path.parent) for path in paths)
+    ]
 
 
 def _near(path: Path, backend: Backend) -> bool:

@@ -1,19 +1,24 @@
 """Plots of results. Each kind is a view with some defaults, and a way to draw it."""
 
 import io
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pqrig.errors import InputError, unknown
 from pqrig.kinds import SCHEME_KINDS
 from pqrig.results.columns import Row
+from pqrig.results.read import Samples
 from pqrig.tables.content import Content, NothingToShow
 from pqrig.tables.grid import grids
-from pqrig.tables.view import passes_any
+from pqrig.tables.view import View, passes, passes_any
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, SubFigure
+
+log = logging.getLogger(__name__)
 
 Kind = Literal["backends", "speed-up", "hashing", "distribution", "stack", "size", "bars", "lines"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -24,7 +29,7 @@ _JOB = ["scheme", "implementation", "backends"]
 _PLOTTED = [each.plotted for each in SCHEME_KINDS.values()]
 _SIGNING = {"metric": ["speed"], "unit": ["!*/*"], "operation": _PLOTTED}
 _DEFAULTS: dict[Kind, dict[str, Any]] = {
-    "backends": {"where": _TIMES, "rows": _JOB, "columns": ["core"], "per_lane": True},
+    "backends": {"where": _TIMES, "rows": _JOB, "columns": ["operation"], "per_lane": True},
     "speed-up": {"where": _TIMES, "rows": _JOB, "columns": ["operation"]},
     "hashing": {"where": {"metric": ["hashing"]}, "rows": _JOB, "columns": ["operation"]},
     "bars": {"where": _TIMES},
@@ -70,32 +75,71 @@ def narrowed(content: Content, kind: Kind) -> Content:
     return replace(content, view=view.model_copy(update=changes | {"where": where}))
 
 
-def _draw(whole: Content, kind: Kind) -> "Figure":
-    from pqrig.plots import bars, points
-
+def check(kind: Kind, view: View) -> None:
+    """Raises InputError if no figures could be drawn so."""
     if kind not in KINDS:
         raise unknown("kind of plot", kind, KINDS)
-    if kind == "speed-up" and not whole.view.baseline:
+    if kind == "speed-up" and not view.baseline:
         raise InputError("a speed-up needs a baseline, such as --baseline implementation=portable")
+
+
+def _draw(whole: Content, kind: Kind) -> "Figure":
+    from pqrig.plots import style
+
+    check(kind, whole.view)
     content = narrowed(whole, kind)
-    rows, view = content.selected, content.view
-    _require_one_unit(rows)
+    samples = list(content.samples()) if kind == "distribution" else []
+    drawers, reasons = [], []
+    for rows in _by_core(content):
+        _require_one_unit(rows)
+        draw = partial(_panel, kind, whole.rows, rows, samples, content.view)
+        try:
+            drawers.append((draw, draw(None)))
+        except NothingToShow as reason:
+            reasons.append((rows[0].get("core"), reason))
+    if not drawers:
+        raise reasons[0][1]
+    for core, why in reasons:
+        log.warning(f"note: the plot has no panel for {core}: {why}")
+    return style.stacked(drawers)
+
+
+def _by_core(content: Content) -> Iterator[list[Row]]:
+    """Each core gets axes of its own, unless the view sets cores side by side."""
+    view, rows = content.view, content.selected
+    if {"core", "platform"} & {*view.rows, *view.columns, view.group, *view.baseline}:
+        yield rows
+        return
+    for core in dict.fromkeys(row.get("core", "") for row in rows):
+        yield [row for row in rows if row.get("core", "") == core]
+
+
+def _panel(
+    kind: Kind,
+    every: Sequence[Row],
+    rows: Sequence[Row],
+    samples: Sequence[Samples],
+    view: View,
+    panel: "SubFigure | None",
+) -> "Figure":
+    from pqrig.plots import bars, points
+
     if kind == "distribution":
-        series = [
-            s for s in content.samples() if passes_any(s.row, view.where) and len(s.values) > 1
-        ]
-        if not series:
+        cores = {row.get("core") for row in rows}
+        series = [s for s in samples if passes_any(s.row, view.where) and len(s.values) > 1]
+        if not (series := [each for each in series if each.row.get("core") in cores]):
             raise NothingToShow("a distribution needs runs that kept more than one sample")
-        return points.distribution(series, view)
+        return points.distribution(series, view, panel)
     if kind == "stack":
-        return points.against(whole.rows, rows, view, ["stack"], "stack")
+        return points.against(every, rows, view, ["stack"], "stack", panel)
     if kind == "size":
         timed = {row["operation"] for row in rows}
         outputs = [each.output for each in SCHEME_KINDS.values() if each.plotted in timed]
         label = f"public key and {' or '.join(outputs)}"
-        return points.against(whole.rows, rows, view, ["public_key", *outputs], label)
-    grid = grids(rows, view)[0]
-    return bars.lines(grid) if kind == "lines" else bars.bars(grid)
+        return points.against(every, rows, view, ["public_key", *outputs], label, panel)
+    if view.baseline and not any(passes(row, view.baseline) for row in rows):
+        raise NothingToShow("no figure that is shown matches the baseline")
+    return (bars.lines if kind == "lines" else bars.bars)(grids(rows, view)[0], panel)
 
 
 def _require_one_unit(rows: Sequence[Row]) -> None:

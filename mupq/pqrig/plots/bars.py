@@ -2,31 +2,40 @@
 
 import textwrap
 
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullFormatter
 
 from pqrig.errors import InputError
 from pqrig.plots import style
+from pqrig.plots.titles import title
 from pqrig.tables.content import NothingToShow
 from pqrig.tables.grid import Grid
 from pqrig.tables.notes import grid_notes
+from pqrig.tables.pivot import gain
 
 _MOST_BARS = 150
 
 
-def bars(grid: Grid) -> Figure:
+def bars(grid: Grid, panel: SubFigure | None = None) -> Figure:
     part = grid.view.parts[-1]
     found = {(a, b): entry for a, b in grid.entries if (entry := grid.part(a, b, part))}
     if not 0 < len(found) <= _MOST_BARS:
         raise NothingToShow(f"a plot takes 1 to {_MOST_BARS} bars, not {len(found)}. Use --where.")
     lines = [line for line in grid.lines if any(a == line for a, _ in found)]
     # What all rows share goes into the title.
-    shared = [i for i in range(len(grid.row_names)) if len({line[i] for line in lines}) == 1]
-    shared = shared if len(lines) > 1 else []
+    titled = ("scheme", "implementation", "backends", "operation", "core")
+    shared = [
+        i
+        for i, name in enumerate(grid.row_names)
+        if name in titled and len({line[i] for line in lines}) == 1 < len(lines)
+        if not grid.view.caption
+    ]
     labels = [
-        textwrap.fill(grid.name([v for i, v in enumerate(line) if i not in shared]), 28)
+        textwrap.fill(
+            grid.name([v for i, v in enumerate(line) if i not in shared]) or "default", 28
+        )
         for line in lines
     ]
     place, ticks, drawn = 0.0, [], []
@@ -36,7 +45,7 @@ def bars(grid: Grid) -> Figure:
         drawn += [(place + (room - len(present)) / 2 + n, *each) for n, each in enumerate(present)]
         ticks.append(place + (room - 1) / 2)
         place += room + 0.7
-    figure, axes = style.canvas(0.7 + 0.085 * place)
+    figure, axes = style.canvas(0.6 + 0.085 * place, panel)
     for y, index, entry in drawn:
         axes.barh(y, entry.value, 0.86, **style.bar_style(entry.row["source"], style.colour(index)))
         if entry.high > entry.low:
@@ -60,23 +69,28 @@ def bars(grid: Grid) -> Figure:
         if max(values) > 50 * min(values) > 0 and grid.rows[0]["unit"] != "percent":
             axes.set_xscale("log")
         axes.xaxis.set_major_formatter(style.engineering())
-    figure.suptitle(textwrap.fill(grid.name([lines[0][i] for i in shared]), 55), fontsize=8)
+    style.title(panel or figure, title([entry.row for entry in found.values()], grid.view))
     style.caveats(axes, grid_notes(grid))
-    used = sorted({index for _, index, _ in drawn})
-    series = [(grid.name(grid.columns[i]), Patch(color=style.colour(i))) for i in used]
-    style.legend(
-        figure, series * (len(series) > 1), (e.row["source"] for e in found.values()), bars=True
-    )
+    looks = sorted({(index, entry.row["source"]) for _, index, entry in drawn})
+    several = len({index for index, _ in looks}) > 1
+    keys = [
+        (
+            f"{grid.name(grid.columns[i]) or 'default'} ({source})" if several else source,
+            Patch(**style.bar_style(source, style.colour(i))),
+        )
+        for i, source in looks
+    ]
+    style.legend(panel or figure, keys, (), bars=True)
     return figure
 
 
-def lines(grid: Grid) -> Figure:
+def lines(grid: Grid, panel: SubFigure | None = None) -> Figure:
     """The rows are one column that holds numbers."""
     if len(grid.row_names) > 1 or not all(
         line[0].isdigit() and int(line[0]) for line in grid.lines
     ):
         raise InputError(f"lines need rows of one numeric column, not {', '.join(grid.row_names)}")
-    figure, axes = style.canvas(2.0)
+    figure, axes = style.canvas(2.0, panel)
     series = []
     for index, column in enumerate(grid.columns):
         points = [
@@ -95,7 +109,7 @@ def lines(grid: Grid) -> Figure:
             axes.vlines(
                 xs, [e.low for e in entries], [e.high for e in entries], color=look["color"]
             )
-            series.append((grid.name(column), Line2D([], [], **look)))
+            series.append((grid.name(column) or "default", Line2D([], [], **look)))
     numbers = sorted(int(line[0]) for line in grid.lines)
     axes.set_xscale("log")
     axes.set_xticks(numbers, [grid.name([str(each)]) for each in numbers])
@@ -103,7 +117,8 @@ def lines(grid: Grid) -> Figure:
     axes.set(xlabel=grid.name(grid.row_names), ylabel=textwrap.fill(_quantity(grid), 32))
     axes.grid()
     style.caveats(axes, grid_notes(grid))
-    style.legend(figure, series, (row["source"] for row in grid.rows), bars=False)
+    style.title(panel or figure, title(grid.rows, grid.view))
+    style.legend(panel or figure, series, (row["source"] for row in grid.rows), bars=False)
     return figure
 
 
@@ -112,7 +127,7 @@ def _quantity(grid: Grid) -> str:
     baseline = ", ".join(grid.name(each) for each in view.baseline.values())
     if view.parts[-1] == "ratio":
         words = {
-            "speed-up": "speed-up over {}",
+            "speed-up": gain(grid.rows) + " over {}",
             "relative": "relative to {}",
             "saving": "saving over {} [%]",
         }

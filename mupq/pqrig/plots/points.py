@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from pqrig.kinds import SCHEME_KINDS
 from pqrig.plots import style
+from pqrig.plots.titles import title
 from pqrig.results.columns import Row, describing_columns, telling_apart
 from pqrig.results.read import Samples
 from pqrig.tables.content import NothingToShow
@@ -21,9 +22,9 @@ _MOST_JOBS = 40
 _MOST_STEPS = 500
 
 
-def distribution(series: Sequence[Samples], view: View) -> Figure:
+def distribution(series: Sequence[Samples], view: View, panel: SubFigure | None = None) -> Figure:
     """The share of runs done by each time, in a 95% band (Dvoretzky, Kiefer and Wolfowitz)."""
-    figure, axes = style.canvas(2.0)
+    figure, axes = style.canvas(2.0, panel)
     keys = []
     for index, (name, each) in enumerate(
         zip(_names([s.row for s in series], view), series, strict=True)
@@ -42,12 +43,18 @@ def distribution(series: Sequence[Samples], view: View) -> Figure:
     axes.set(xlabel=_quantity(rows), ylabel="runs finished [%]")
     style.caveats(axes, differences(rows, _naming(rows, view)))
     _logarithmic(axes, "x")
-    style.legend(figure, keys, (each.row["source"] for each in series), bars=False)
+    style.title(panel or figure, title(rows, view))
+    style.legend(panel or figure, keys, (each.row["source"] for each in series), bars=False)
     return figure
 
 
 def against(
-    rows: Sequence[Row], times: Sequence[Row], view: View, metrics: Sequence[str], label: str
+    rows: Sequence[Row],
+    times: Sequence[Row],
+    view: View,
+    metrics: Sequence[str],
+    label: str,
+    panel: SubFigure | None = None,
 ) -> Figure:
     """Each time over the sum of its job's `metrics`, but for those of another kind of scheme."""
     columns = describing_columns(rows)
@@ -67,7 +74,7 @@ def against(
     points = [row for row in complete if Entry.of(row, view.statistic).known]
     if not points:
         raise NothingToShow(f"no job has both a speed and {label}")
-    figure, axes = style.canvas(2.2)
+    figure, axes = style.canvas(2.2, panel)
     keys = []
     for index, (name, row) in enumerate(zip(_names(points, view), points, strict=True)):
         x, entry = (
@@ -83,7 +90,8 @@ def against(
     unnamed = differences(points, _naming(points, view))
     style.caveats(axes, [*unnamed, *lacking(complete, view.statistic)])
     _logarithmic(axes, "xy")
-    style.legend(figure, keys, (row["source"] for row in points), bars=False)
+    style.title(panel or figure, title(points, view))
+    style.legend(panel or figure, keys, (row["source"] for row in points), bars=False)
     return figure
 
 
@@ -92,8 +100,14 @@ def _quantity(rows: Sequence[Row]) -> str:
 
 
 def _naming(rows: Sequence[Row], view: View) -> list[str]:
-    first = ["scheme", "implementation", "operation", *describing_columns(rows)]
-    return view.rows or telling_apart([rows], first) or ["scheme"]
+    """The view's rows, or the code; and then whatever it takes to tell the jobs apart."""
+    varying = [c for c in ("scheme", "implementation") if len({row[c] for row in rows}) > 1]
+    first = view.rows or varying
+    crowds: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        crowds.setdefault(tuple(value_of(row, column) for column in first), []).append(row)
+    further = telling_apart(crowds.values(), ["operation", *describing_columns(rows)])
+    return [*first, *further] or ["scheme"]
 
 
 def _names(rows: Sequence[Row], view: View) -> list[str]:
@@ -103,7 +117,8 @@ def _names(rows: Sequence[Row], view: View) -> list[str]:
         )
     columns = _naming(rows, view)
     values = ([value_of(row, column) for column in columns] for row in rows)
-    return [", ".join(view.names.get(each, each) for each in some if each) for some in values]
+    names = (", ".join(view.names.get(each, each) for each in some if each) for some in values)
+    return [name or "default" for name in names]
 
 
 def _logarithmic(axes: Axes, which: str) -> None:

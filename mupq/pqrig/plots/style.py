@@ -1,12 +1,12 @@
 """How every plot looks: one column wide, in Okabe and Ito's colours."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
@@ -29,9 +29,36 @@ SETTINGS: dict[str, Any] = {
 }
 
 
-def canvas(height: float) -> tuple[Figure, Axes]:
+def canvas(height: float, panel: SubFigure | None = None) -> tuple[Figure, Axes]:
+    """A new figure, or that of the panel, and the axes to draw on."""
+    if panel:
+        return panel.figure, panel.add_subplot()
     figure = Figure((WIDTH, height), layout="constrained")
     return figure, figure.add_subplot()
+
+
+def stacked(drawers: Sequence[tuple[Callable[[SubFigure], object], Figure]]) -> Figure:
+    """One panel under another, each as high as the figure that it makes alone."""
+    if len(drawers) == 1:
+        return drawers[0][1]
+    heights = [alone.get_figheight() for _, alone in drawers]
+    figure = Figure((WIDTH, sum(heights)), layout="constrained")
+    places = figure.add_gridspec(len(heights), 1, height_ratios=heights)
+    for index, (draw, _) in enumerate(drawers):
+        draw(figure.add_subfigure(places[index]))
+    return figure
+
+
+def title(part: Figure | SubFigure, text: str) -> None:
+    if lines := textwrap.wrap(text, 55):
+        _grow(part, 0.12 * len(lines))
+        part.suptitle("\n".join(lines), fontsize=8)
+
+
+def _grow(part: object, inches: float) -> None:
+    """A panel was given its room beforehand."""
+    if isinstance(part, Figure):
+        part.set_figheight(part.get_figheight() + inches)
 
 
 def colour(index: int) -> str:
@@ -65,7 +92,11 @@ def point_style(source: str, paint: str, shape: str = "o") -> dict[str, Any]:
 
 
 def legend(
-    figure: Figure, series: Sequence[tuple[str, Artist]], sources: Iterable[str], *, bars: bool
+    figure: Figure | SubFigure,
+    series: Sequence[tuple[str, Artist]],
+    sources: Iterable[str],
+    *,
+    bars: bool,
 ) -> None:
     """Under the plot, which grows to make room for it."""
     keys = [
@@ -79,7 +110,8 @@ def legend(
     ]
     labels, handles = zip(*[*(each for each in series if each[0]), *keys], strict=True)
     across = max(1, min(4, 52 // (max(map(len, labels)) + 6)))
-    figure.set_figheight(figure.get_figheight() + 0.14 * -(-len(labels) // across) + 0.1)
+    labels = tuple(textwrap.fill(each, 58) for each in labels)
+    _grow(figure, 0.14 * -(-sum(each.count("\n") + 1 for each in labels) // across) + 0.1)
     # Matplotlib would hide a label that begins with an underscore.
     box = figure.legend(
         handles,
@@ -97,8 +129,7 @@ def legend(
 def caveats(axes: Axes, notes: Sequence[str]) -> None:
     """In small print above the plot, which grows to make room for them."""
     if lines := textwrap.wrap(". ".join(notes), 70):
-        figure: Any = axes.figure
-        figure.set_figheight(figure.get_figheight() + 0.085 * len(lines))
+        _grow(axes.figure, 0.085 * len(lines))
         axes.set_title("\n".join(lines), fontsize=5, loc="right", multialignment="left")
 
 

@@ -16,7 +16,7 @@ _LOG_BYTES = 1 << 16
 _PLOTS: dict[plots.Kind, str] = {
     "backends": "Backends",
     "hashing": "Hashing share",
-    "distribution": "Signing times",
+    "distribution": "Distribution of times",
     "stack": "Speed against stack",
     "size": "Speed against size",
 }
@@ -35,7 +35,7 @@ def fragment(tables: Sequence[Table]) -> str:
 
 def page(content: Content) -> str:
     return _template("page.html").render(
-        tables=content.tables,
+        tables=[each.flat() for each in content.tables],
         plots=list(_plots(content)),
         runs=content.runs,
         failures=[

@@ -94,7 +94,11 @@ def read_run(path: Path) -> StoredRun:
     file = path
     if path.is_dir():
         file = path / ("summary.csv" if (path / "summary.csv").exists() else "samples.csv")
-    run = StoredRun(folder.name, tuple(_summarised(_File(file, record))), record, path)
+    rows = _summarised(_File(file, record))
+    # Jobs write their rows as they end, which differs from run to run.
+    places = {job.key: n for n, job in enumerate(record.jobs if record else ()) if job.digest}
+    rows.sort(key=lambda row: places.get(job_key(row), -1))
+    run = StoredRun(folder.name, tuple(rows), record, path)
     for job in incomplete_jobs(run):
         log.warning(f"warning: rows of {job.label} are missing from {file}")
     return run

@@ -39,7 +39,8 @@ class SourceLines:
 
 
 def _rows(dwarf: Any) -> Iterator[tuple[int, tuple[str, int]]]:
-    """The first place of each address. A sequence's end has none, unless another starts there."""
+    """The last place of an address is its instruction's. A sequence's end has none, unless another
+    starts there."""
     ends, seen = [], set()
     for unit in dwarf.iter_CUs():
         program = dwarf.line_program_for_CU(unit)
@@ -53,7 +54,7 @@ def _rows(dwarf: Any) -> Iterator[tuple[int, tuple[str, int]]]:
             if state.end_sequence:
                 ends.append(state.address)
                 discarded = None
-            elif not discarded and state.address not in seen:
+            elif not discarded:
                 seen.add(state.address)
                 yield state.address, (files[state.file], state.line)
     yield from ((address, _NOWHERE) for address in ends if address not in seen)

@@ -39,8 +39,9 @@ def files(study: Study, content: Content) -> Iterator[tuple[str, bytes]]:
         body.append(rf"\input{{{name}.tex}}")
     for figure in facts.figures:
         shown, name = viewed(figure), figure.name
+        bare = replace(shown, view=shown.view.model_copy(update={"caption": ""}))
         try:
-            yield from [(f"{name}.{f}", plots.plot(shown, figure.kind, f)) for f in plots.FORMATS]
+            yield from [(f"{name}.{f}", plots.plot(bare, figure.kind, f)) for f in plots.FORMATS]
         except NothingToShow as reason:
             log.warning(f"note: cannot draw {name}: {reason}")
             continue

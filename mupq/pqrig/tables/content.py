@@ -1,7 +1,8 @@
 """What every format and plot is made from."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pqrig.errors import InputError
@@ -9,7 +10,7 @@ from pqrig.metrics import metric
 from pqrig.results.columns import Row, headline
 from pqrig.results.read import Samples, StoredRun
 from pqrig.results.record import RunRecord
-from pqrig.tables.grid import grids
+from pqrig.tables.grid import Grid, grids
 from pqrig.tables.layout import Table, arrange
 from pqrig.tables.method import method_note
 from pqrig.tables.pivot import tabulate
@@ -68,7 +69,8 @@ class Content:
             times = [row for row in rows if row["metric"] == "speed"]
             rows = times or [row for row in rows if row["metric"] == "instructions"] or rows
         found = grids(rows, view)
-        return [tabulate(g, method_note(g.rows, self.records, view.statistic)) for g in found]
+        drawn = [tabulate(g, method_note(g.rows, self.records, view.statistic)) for g in found]
+        return list(_told_apart(drawn, found)) if found[1:] else drawn
 
     @cached_property
     def selected(self) -> list[Row]:
@@ -88,3 +90,16 @@ class Content:
             listed = ", ".join(values[:_MOST_VALUES_NAMED]) or "no values"
             sentences.append(f"{column} has {listed}{more}")
         return f"Here {'; '.join(sentences)}."
+
+
+def _told_apart(drawn: Sequence[Table], found: Sequence[Grid]) -> Iterator[Table]:
+    """The tables of one view, each with a caption and a label of its own."""
+    metrics = [", ".join(dict.fromkeys(row["metric"] for row in each.rows)) for each in found]
+    parts: list[str] = []
+    for table, grid, name in zip(drawn, found, metrics, strict=True):
+        unit = f" in {grid.rows[0]['unit']}" * (metrics.count(name) > 1)
+        topic = name.replace("_", " ") + unit
+        part = re.sub("[^A-Za-z0-9]+", "-", topic) if parts else ""
+        parts.append(f"{part}:{len(parts)}" if part in parts else part)
+        title = f"{table.title}: {topic}" if grid.view.caption else table.title + unit
+        yield replace(table, title=title, part=parts[-1])

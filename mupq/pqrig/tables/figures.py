@@ -4,6 +4,7 @@ from typing import Self
 
 # Whatever was not measured on silicon or counted exactly carries one of these.
 MARKS = {"modelled": "~", "published": "†"}
+MEAN_MARK = "‡"  # of a mean that stands among medians
 SCALES = {"1": 1, "k": 1e3, "M": 1e6}
 
 
@@ -13,6 +14,7 @@ class Figure(str):
     source: str
     reach: float  # of its interval, as a share of it
     best: bool
+    mean: bool  # it stands among medians, and is marked
     keys: tuple[str, ...]  # the values that place it in its table
 
     def __new__(
@@ -23,11 +25,13 @@ class Figure(str):
         reach: float = 0,
         best: bool = False,
         keys: tuple[str, ...] = (),
+        mean: bool = False,
     ) -> Self:
         spread = f" ±{reach:.1%}" if reach else ""
-        self = super().__new__(cls, f"{MARKS.get(source, '')}{grouped(digits)}{suffix}{spread}")
+        marks = MEAN_MARK * mean + MARKS.get(source, "")
+        self = super().__new__(cls, f"{marks}{grouped(digits)}{suffix}{spread}")
         self.digits, self.suffix, self.source = digits, suffix, source
-        self.reach, self.best, self.keys = reach, best, keys
+        self.reach, self.best, self.keys, self.mean = reach, best, keys, mean
         return self
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pqrig.build.toolchain import OPTIMISATION
 from pqrig.results.columns import Row, headline
 from pqrig.results.record import RunRecord
 from pqrig.tables.figures import MARKS
 from pqrig.tables.notes import remarks
 
 _ON_A_PLATFORM = ("measured", "counted")
-_OPTIMISATION = {"speed": "-O3", "size": "-Os", "debug": "-O0"}
 
 
 def method_note(rows: Sequence[Row], records: Mapping[str, RunRecord], statistic: str) -> str:
@@ -73,5 +73,5 @@ def _place(row: Row, records: Mapping[str, RunRecord]) -> str:
 
 
 def _build(row: Row) -> str:
-    flags = _OPTIMISATION.get(row.get("opt", ""), "")
+    flags = OPTIMISATION.get(row.get("opt", ""), "")
     return " ".join(filter(None, (row.get("compiler"), flags, row.get("variant"))))

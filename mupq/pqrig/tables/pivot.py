@@ -1,10 +1,11 @@
 """A view's grid as a table."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
-from pqrig.results.columns import is_withdrawn
+from pqrig.results.columns import Row, headline, is_withdrawn
 from pqrig.results.pqm4_layout import WITHDRAWN
-from pqrig.tables.figures import SCALES, Figure, digits
+from pqrig.tables.figures import MEAN_MARK, SCALES, Figure, digits
 from pqrig.tables.grid import Entry, Grid, Key
 from pqrig.tables.layout import Table
 from pqrig.tables.notes import grid_notes
@@ -26,6 +27,7 @@ def tabulate(grid: Grid, method: str) -> Table:
         if part == "value" or any(grid.part(line, column, part) for line in grid.lines)
     ]
     winners = _winners(grid) if view.best else set()
+    mixed = _mixed(grid) if view.statistic == "headline" else set()
 
     def cell(line: Key, column: Key, part: str) -> str:
         entry = grid.part(line, column, part)
@@ -34,7 +36,10 @@ def tabulate(grid: Grid, method: str) -> Table:
             "per-lane" if "per-lane" in view.parts else view.parts[0]
         )
         keys = (*line, *column, *[part] * (len(view.parts) > 1))
-        return _figure(entry, view.ratio if part == "ratio" else scale, best, keys) if entry else ""
+        if entry is None:
+            return ""
+        marked = entry.row["operation"] in mixed and headline(entry.row) == "mean"
+        return _figure(entry, view.ratio if part == "ratio" else scale, best, keys, marked)
 
     withdrawn = {row["scheme"] for row in grid.rows if is_withdrawn(row)}
 
@@ -45,11 +50,16 @@ def tabulate(grid: Grid, method: str) -> Table:
         (*(label(each) for each in line[grouped:]), *(cell(line, *each) for each in parts))
         for line in grid.lines
     )
-    words = {"value": grid.rows[0]["unit"], "per-lane": "per lane", "ratio": _RATIOS[view.ratio]}
+
+    def word(column: Key, part: str) -> str:
+        rows = [
+            grid.entries[line, column].row for line in grid.lines if (line, column) in grid.entries
+        ]
+        ratio = gain(rows) if view.ratio == "speed-up" else _RATIOS[view.ratio]
+        return grid.name([{"value": rows[0]["unit"], "per-lane": "per lane", "ratio": ratio}[part]])
+
     several = len(view.parts) > 1
-    headers = [
-        (*map(grid.name, zip(c)), *[grid.name([words[p]])] * (several or not c)) for c, p in parts
-    ]
+    headers = [(*map(grid.name, zip(c)), *[word(c, p)] * (several or not c)) for c, p in parts]
     labels = [grid.name([name]) for name in grid.row_names[grouped:]]
     upper = tuple(
         tuple((key[-1], len(list(same))) for key, same in groupby(h[:level] for h in headers))
@@ -65,11 +75,29 @@ def tabulate(grid: Grid, method: str) -> Table:
         headings=(*labels, *(header[-1] for header in headers)),
         lines=lines,
         text_columns=len(labels),
-        notes=(view.note, _legend(grid), *grid_notes(grid), method),
+        notes=(
+            view.note,
+            _legend(grid) + f"; {MEAN_MARK}mean" * bool(mixed),
+            *grid_notes(grid),
+            method,
+        ),
         upper=upper,
         groups=starts,
         name=view.name,
+        optional=() if view.rows else tuple(range(len(labels))),
     )
+
+
+def gain(rows: Iterable[Row]) -> str:
+    """What to call the baseline's figure over one of these."""
+    words = {"reduction" if row["unit"] in ("bytes", "percent") else "speed-up" for row in rows}
+    return " or ".join(sorted(words, reverse=True))
+
+
+def _mixed(grid: Grid) -> set[str]:
+    """The operations that are a mean in some rows, and a median in others."""
+    timed = {(row["operation"], headline(row)) for row in grid.rows if row["unit"] != "bytes"}
+    return {name for name, _ in timed if {(name, "mean"), (name, "median")} <= timed}
 
 
 def _title(grid: Grid) -> str:
@@ -81,7 +109,7 @@ def _legend(grid: Grid) -> str:
     view, units = grid.view, " or ".join(dict.fromkeys(row["unit"] for row in grid.rows))
     baseline = ", ".join(grid.name(each) for each in view.baseline.values())
     ratios = {
-        "speed-up": f"speed-up over {baseline}",
+        "speed-up": f"{gain(grid.rows)} over {baseline}",
         "relative": f"relative to {baseline}",
         "saving": f"saving over {baseline}",
     }
@@ -90,20 +118,20 @@ def _legend(grid: Grid) -> str:
     return "; ".join(words)
 
 
-def _figure(entry: Entry, form: str, best: bool, keys: Key) -> Figure:
+def _figure(entry: Entry, form: str, best: bool, keys: Key, mean: bool) -> Figure:
     source, unit = entry.row["source"], entry.row["unit"]
     if form in _RATIOS:
         text, suffix = (
             (f"{entry.value:.1f}", "%") if form == "saving" else (f"{entry.value:.2f}", "×")
         )
-        return Figure(text, source, suffix, best=best, keys=keys)
+        return Figure(text, source, suffix, best=best, keys=keys, mean=mean)
     value = entry.value / SCALES[form]
     text = digits(value, whole=form == "1" and "/" not in unit)
     if unit == "percent" or ("/" in unit and value >= 10):
         text = f"{value:.1f}"
     elif form == "1" and unit != "ns" and "/" not in unit and value >= 100:
         text = f"{value:.0f}"
-    return Figure(text, source, form.strip("1"), best=best, keys=keys)
+    return Figure(text, source, form.strip("1"), best=best, keys=keys, mean=mean)
 
 
 def _winners(grid: Grid) -> set[tuple[Key, Key]]:

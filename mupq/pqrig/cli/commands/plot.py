@@ -19,10 +19,11 @@ from pqrig.textfile import replace_file
     "--output", type=Path, metavar="FILE", help=".pdf, .svg or .png.  [default: KIND.pdf]"
 )
 def command(kind: plots.Kind, output: Path | None, **given: Any) -> int:
-    """Draws the figures of each RUN, or of the newest, and prints the file's name.
+    """Draws the figures of each RUN, or of the newest, with a panel for each core, and prints
+    the file's name.
 
     \b
-    backends      time per lane of each backend, by core
+    backends      time per lane of each backend
     speed-up      over --baseline
     hashing       the share of time in hash calls
     distribution  of signing times

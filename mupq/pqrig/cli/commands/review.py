@@ -18,7 +18,7 @@ from pqrig.cli.endings import exit_status
 @click.pass_obj
 def command(console: Console, /, base: str, format_name: str, **given: Any) -> int:
     """Finds what has changed since the working tree left BASE, applies `pqrig check` to what that
-    affects, and compares its modelled cycles before and after.
+    affects, and compares its modelled cycles before and after. A platform is checked itself.
 
     It exits with 1 if a rule or a job fails. A regression is shown, and left to the reviewers.
     """
@@ -27,5 +27,7 @@ def command(console: Console, /, base: str, format_name: str, **given: Any) -> i
         click.echo(tables.draw(found.tables, format_name, found.notes), nl=False)
     else:
         since = found.start[:7]
-        click.echo(f"No implementation or backend is affected by the changes since {since}.")
+        click.echo(
+            f"No implementation, backend or platform is affected by the changes since {since}."
+        )
     return exit_status(found.problems, failed=found.failed)

@@ -22,6 +22,7 @@ _SPECIAL = {
     "*": "{*}",
     "`": r"\textasciigrave{}",
     "†": r"\dag{}",
+    "‡": r"\ddag{}",
     "±": r"\ensuremath{\pm}",
     "×": r"\ensuremath{\times}",
     "\N{EN DASH}": "--",
@@ -55,16 +56,17 @@ def typeset(cell: str) -> str:
     if cell.best:
         text = r"\textbf{" + text.replace("[", "[mode=text,reset-text-series=false,", 1) + "}"
     spread = rf"\,\ensuremath{{\pm}}{100 * cell.reach:.1f}\%" if cell.reach else ""
-    return _MARKS.get(cell.source, "") + text + spread
+    return r"\textsuperscript{\ddag}" * cell.mean + _MARKS.get(cell.source, "") + text + spread
 
 
 def draw(table: Table) -> str:
     alignment = ("l" * table.text_columns).ljust(len(table.headings), "r")
     notes = ". ".join(escape(note.rstrip(".")) for note in table.notes if note)
+    label = ":".join(filter(None, ["tab", table.name, table.part]))
     lines = [
         r"\begin{table}[!htbp]",
         r"\centering",
-        rf"\caption{{{escape(table.title)}}}" + rf"\label{{tab:{table.name}}}" * bool(table.name),
+        rf"\caption{{{escape(table.title)}}}" + rf"\label{{{label}}}" * bool(table.name),
         r"\sbox0{\small\setlength{\tabcolsep}{4pt}%",
         rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
@@ -105,4 +107,4 @@ def _body(table: Table) -> Iterator[str]:
 
 def render(content: Content) -> str:
     needs = rf"% Needs \usepackage{{{','.join(PACKAGES)}}}"
-    return "\n".join([needs, *map(draw, content.tables)])
+    return "\n".join([needs, *(draw(each.compact()) for each in content.tables)])

@@ -28,4 +28,4 @@ def draw(table: Table) -> str:
 
 
 def render(content: Content) -> str:
-    return "\n".join(map(draw, content.tables))
+    return "\n".join(draw(each.compact()) for each in content.tables)
