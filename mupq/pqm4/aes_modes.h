@@ -9,13 +9,19 @@
 #include "aes.h"
 #include "byte_order.h"
 #include "hash_profile.h"
+#include "lanes.h"
+
+/* The build then adds the file of the same name in armv7m/. */
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define AES_IN_ASSEMBLY
+#endif
 
 #define BATCH_BYTES (BLOCKS * AES_BLOCKBYTES)
 
 static uint32_t sub_word(uint32_t word);
 
 /* Writes one round's key as the 4 * BLOCKS words that `encrypt_batch` wants. */
-static void store_round_key(uint32_t *key, const uint32_t columns[4]);
+static void store_round_key(uint32_t *key, const uint32_t columns[4], unsigned round);
 
 /* `out` may be `in`. */
 static void encrypt_batch(uint8_t *out, const uint8_t *in, const uint32_t *keys, unsigned rounds);
@@ -24,24 +30,24 @@ static inline uint32_t rotate_right(uint32_t word, unsigned bits) {
     return word >> bits | word << (-bits & 31);
 }
 
-/* FIPS 197, Algorithm 2. */
-static void expand_key(uint32_t *keys, const uint8_t *key, unsigned rounds) {
+/* FIPS 197, Algorithm 2. Unrolled, so that the words stay in registers. */
+ALWAYS_INLINE void expand_key(uint32_t *keys, const uint8_t *key, unsigned rounds) {
     PROFILE_HASH();
     const unsigned nk = rounds - 6;
     uint32_t w[60], rcon = 1;
-    memcpy(w, key, 4 * nk);
-    for (unsigned i = nk; i < 4 * (rounds + 1); i++) {
-        uint32_t temp = w[i - 1];
-        if (i % nk == 0) {
-            temp = sub_word(rotate_right(temp, 8)) ^ rcon;
+    UNROLL
+    for (unsigned i = 0; i < 4 * (rounds + 1); i++) {
+        if (i < nk) {
+            memcpy(&w[i], key + 4 * i, 4);
+        } else if (i % nk == 0) {
+            w[i] = w[i - nk] ^ rotate_right(sub_word(w[i - 1]), 8) ^ rcon;
             rcon = rcon << 1 ^ (rcon >> 7) * 0x11b;
-        } else if (nk > 6 && i % nk == 4) {
-            temp = sub_word(temp);
+        } else {
+            w[i] = w[i - nk] ^ (nk > 6 && i % nk == 4 ? sub_word(w[i - 1]) : w[i - 1]);
         }
-        w[i] = w[i - nk] ^ temp;
+        if (i % 4 == 3)
+            store_round_key(keys + BLOCKS * (i - 3), w + i - 3, i / 4);
     }
-    for (unsigned round = 0; round <= rounds; round++)
-        store_round_key(keys + 4 * BLOCKS * round, w + 4 * round);
 }
 
 static void ecb(uint8_t *out, const uint8_t *in, size_t bytes, const uint32_t *keys,
@@ -76,11 +82,11 @@ static void ctr(uint8_t *out, size_t bytes, const uint8_t *iv, const uint32_t *k
 }
 
 #define AES_DEFINE(name, suffix, rounds)                                                           \
-    void name##_ecb_keyexp##suffix(name##ctx##suffix *r, const unsigned char *key) {               \
+    NEVER_INLINE void name##_ecb_keyexp##suffix(name##ctx##suffix *r, const unsigned char *key) {  \
         expand_key(r->sk_exp, key, rounds);                                                        \
     }                                                                                              \
     void name##_ctr_keyexp##suffix(name##ctx##suffix *r, const unsigned char *key) {               \
-        expand_key(r->sk_exp, key, rounds);                                                        \
+        name##_ecb_keyexp##suffix(r, key);                                                         \
     }                                                                                              \
     void name##_ecb##suffix(unsigned char *out, const unsigned char *in, size_t nblocks,           \
                             const name##ctx##suffix *ctx) {                                        \

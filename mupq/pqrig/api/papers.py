@@ -57,7 +57,7 @@ def write_paper(
         for jobs in study.facts.jobs
         for e in _requests(study, jobs, workspace)
     ]
-    _validate(study, work)
+    _validate(study, work, full=full)
     runs, problems, failures = [read_run(p) for p in study.published], Problems(request), []
     problems += workspace.problems
     for jobs, asked in work:
@@ -86,16 +86,19 @@ def _command(jobs: Jobs) -> Command:
     return "bench" if jobs.command == "bench" else "kernels"
 
 
-def _validate(study: Study, work: Sequence[tuple[Jobs, Request]]) -> None:
-    """Raises InputError with every fault that shows without measuring."""
-    faults = [
-        str(bad_key(study.path, f"jobs.{study.facts.jobs.index(jobs)}", fault))
+def _validate(study: Study, work: Sequence[tuple[Jobs, Request]], *, full: bool) -> None:
+    """Raises InputError with every fault that shows without measuring. Of jobs that are left out,
+    it warns."""
+    faults = {
+        str(bad_key(study.path, f"jobs.{study.facts.jobs.index(jobs)}", fault)): jobs
         for jobs, request in work
         if jobs.command != "hardware"
         for fault in _faults(jobs, request, study)
-    ]
-    if faults:
-        raise InputError("\n".join(dict.fromkeys(faults)))
+    }
+    if fatal := [fault for fault, jobs in faults.items() if full or not jobs.full]:
+        raise InputError("\n".join(fatal))
+    for fault in faults:
+        log.warning(f"warning: with --full, {fault}")
 
 
 def _faults(jobs: Jobs, request: Request, study: Study) -> Iterator[str]:

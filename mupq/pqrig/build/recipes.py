@@ -289,6 +289,8 @@ class JobRecipes(PlatformRecipes):
                 objects += self._library_objects(sources_in(TREE / folder), hashes, profile)
         if code := self.job.implementation:
             layers = [_LAYERS / name for name in code.layers]
+            kernels = (_LAYERS / self.machine.arch / f"{each.stem}.s" for each in layers)
+            layers += list(filter(os.path.isfile, kernels))
             objects += self._library_objects(layers, HASHES, profile)
         for pair in (pair for hash_, pair in sorted(self.backends.items()) if hash_ in wanted):
             objects += [each for b in pair.both for each in self.backend_objects(b, profile)]

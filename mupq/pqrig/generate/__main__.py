@@ -8,13 +8,14 @@ import click
 from pqrig.generate import dilithium, falcon
 from pqrig.generate.aarch64 import variants as aarch64
 from pqrig.generate.armv7a import variants as armv7a
+from pqrig.generate.armv7m import aes
 from pqrig.generate.armv7m import variants as armv7m
 from pqrig.generate.backend import Backend
 
 
 def generated_folders() -> list[Backend]:
     hashes = [*armv7m.backends(), *armv7a.backends(), *aarch64.backends()]
-    return [*hashes, *dilithium.folders(), *falcon.folders()]
+    return [*hashes, *aes.folders(), *dilithium.folders(), *falcon.folders()]
 
 
 @click.command()

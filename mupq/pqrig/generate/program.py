@@ -8,6 +8,7 @@ Value = int
 
 LOAD = "ldr"
 STORE = "str"
+LOOK_UP = "look-up"  # loads from a constant table: the operands are its address and an index
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pqrig.generate.allocate import Assignment
-from pqrig.generate.program import Block, Op
+from pqrig.generate.program import LOOK_UP, Block, Op
 
 _SP = 13
 _NAMES = [*(f"r{number}" for number in range(13)), "sp", "lr"]
@@ -49,7 +49,10 @@ def _operands(op: Op, assigned: Assignment) -> list[str]:
 
 
 def _wide(op: Op, assigned: Assignment) -> str:
-    return _format(f"{op.name}.w", _operands(op, assigned))
+    first, *others = operands = _operands(op, assigned)
+    if op.name == LOOK_UP:
+        return _format("ldr.w", [first, f"[{', '.join(others)}]"])
+    return _format(f"{op.name}.w", operands)
 
 
 def _narrow(op: Op, assigned: Assignment, flags_in_use: bool) -> str | None:

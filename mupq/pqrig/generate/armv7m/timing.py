@@ -1,6 +1,6 @@
 """The simulator's timing models, as the scheduler sees them."""
 
-from pqrig.generate.program import LOAD, STORE, Op, Value
+from pqrig.generate.program import LOAD, LOOK_UP, STORE, Op, Value
 from pqrig.generate.schedule import Goal
 from pqrig.sim.instruction import Access, Kind, ThumbInstruction
 from pqrig.sim.timing import load_core
@@ -8,6 +8,7 @@ from pqrig.sim.timing import load_core
 _KINDS = {
     LOAD: Kind.LOAD,
     STORE: Kind.STORE,
+    "ubfx": Kind.SHIFT,
     "add": Kind.ADD,
     "adr": Kind.ADD,
     "ror": Kind.SHIFT,
@@ -35,6 +36,9 @@ def cortex_m7() -> Goal:
 
 def _instruction(op: Op) -> ThumbInstruction:
     operands = tuple(map(_register, op.operands))
+    if op.name == LOOK_UP:
+        access = Access(operands[0], index=operands[1], scale=2)
+        return ThumbInstruction(Kind.LOAD, writes=(_register(op.result),), access=access)
     plain = len(operands) - (op.shift is not None)
     return ThumbInstruction(
         _KINDS[op.name],
