@@ -119,7 +119,7 @@ def test_a_users_extension_is_a_folder(pqrig, copied, tmp_path):
     # Only a right sum reaches the last instruction, which this extension lacks.
     result = pqrig("kernels", "keccak-f1600", "-p", "sim-mine", "--keccak=adder", "--root=.")
     assert result.status == 1
-    assert "in adder: Invalid instruction" in result.err
+    assert "adder.S:12: Invalid instruction" in result.err
 
 
 @verilog

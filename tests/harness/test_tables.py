@@ -28,12 +28,12 @@ def table(pqrig, tmp_path):
 def test_markdown_gives_the_headline_its_unit_and_a_mark_unless_measured(table):
     lines = table(SUMMARY, "--format", "md").out.splitlines()
     assert lines[2:6] == [
-        r"| platform | scheme | implementation | sign \[cycles\] | sign mean \[cycles\] | n |",
-        "| --- | --- | --- | --: | --: | --: |",
-        "| host | café | ref | 1,234,568 |  | 9 |",
-        r"| board | café | ref |  | \~4,321 | 9 |",
+        r"| platform | sign \[cycles\] |",
+        "| --- | --: |",
+        "| host | 1,234,568 |",
+        r"| board | ‡\~4,321 |",
     ]
-    assert r"\~modelled" in lines[7]
+    assert all(words in lines[7] for words in (r"\~modelled", "‡mean", "scheme café", "n 9"))
 
 
 def test_rows_are_never_pooled_and_unknown_columns_are_kept(table):
@@ -114,9 +114,10 @@ def test_no_run_and_a_newer_format_are_named(pqrig, tmp_path):
         assert "from a newer pqrig" in result.err
 
 
-def test_the_columns_of_an_operation_stand_together(table):
+def test_an_operation_has_one_column_whatever_its_headlines(table):
     row = "host,{},ref,{},speed,ns,measured,1,5,5,{},\n"
     cells = [("a", "sign", "mean"), ("a", "verify", "median"), ("b", "sign", "median")]
     content = f"{HEADER}\n" + "".join(row.format(*each) for each in cells)
-    headings = table(content, "--format", "md").out.splitlines()[2]
-    assert r"| sign mean \[ns\] | sign \[ns\] | verify \[ns\] |" in headings
+    lines = table(content, "--format", "md").out.splitlines()
+    assert lines[2] == r"| scheme | sign \[ns\] | verify \[ns\] |"
+    assert lines[4:6] == ["| a | ‡5 | 5 |", "| b | 5 |  |"]

@@ -95,7 +95,8 @@ class Cluster(Here):
             from distributed import Client
         except ImportError:
             raise PqrigError("--scheduler needs Dask: pip install 'pqrig[dask]'") from None
-        for name in ("distributed", "tornado"):  # They log a traceback for each lost connection.
+        # Each has a handler of its own, and logs a traceback for a lost connection.
+        for name in ("distributed", "distributed.client", "tornado"):
             logger = logging.getLogger(name)
             logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
