@@ -63,7 +63,12 @@ json = click.option(
 
 # What exists, and where it runs.
 places = group(
-    _axis("-p", "--platform", metavar="NAME", text="Platform; may repeat.  [default: host]"),
+    _axis(
+        "-p",
+        "--platform",
+        metavar="NAME",
+        text="Platform; may repeat.  [default: host; to debug, an M4]",
+    ),
     root,
     click.option("--cpu", type=click.IntRange(0), help="Core to pin timed programs to."),
     click.option("-u", "--uart", metavar="PORT", help="Serial port of a board."),

@@ -27,15 +27,15 @@ NOT_IN_A_LAB = "a function's files are not sent to a lab. Name its platforms wit
 @dataclass(frozen=True)
 class Timing:
     request: Request  # of `kernels`
-    names: tuple[str, ...]  # of its implementations: the call, and then the one against it
+    names: tuple[str, ...]  # of its implementations: the call, and then those against it
 
     @classmethod
     def of(
-        cls, request: Request, files: Sequence[PathName], call: str, against: str | None
+        cls, request: Request, files: Sequence[PathName], call: str, against: Sequence[str]
     ) -> "Timing":
         if request.lab or request.scheduler:
             raise InputError(NOT_IN_A_LAB)
-        calls = [read_call(call, "--call"), *([read_call(against, "--against")] if against else [])]
+        calls = [read_call(call, "--call"), *(read_call(each, "--against") for each in against)]
         paths = list(dict.fromkeys(Path(each).resolve() for each in files))
         root, kernel = write_root(request.build, paths, calls, load_catalog(request.root).kernels)
         asked = request.but(select=kernel, root=[*request.root, root])
@@ -68,15 +68,14 @@ class Timing:
 def time(
     *files: PathName,
     call: str,
-    against: str | None = None,
+    against: str | Sequence[str] = (),
     progress: Progress | None = None,
     **options: Unpack[MeasuringOptions],
 ) -> Run:
     """As `kernels`, for one function that `files` define: `call="ntt(int16_t[256])"`.
 
     An array is a buffer of seeded random values, a number is itself, and a name is the address of
-    a global. `against` is another call, which must leave the same bytes, and is measured too.
+    a global. Each call in `against` must leave the same bytes, and is measured too.
     """
-    return kernels(
-        Timing.of(Request.of(**options), files, call, against).request, progress=progress
-    )
+    others = [against] if isinstance(against, str) else against
+    return kernels(Timing.of(Request.of(**options), files, call, others).request, progress=progress)

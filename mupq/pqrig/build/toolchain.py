@@ -87,6 +87,8 @@ def find_toolchain(machine: Machine, settings: BuildSettings) -> Toolchain:
     prefix = find_prefix(table)
     command = settings.cc or default_compiler(table)
     name, *arguments = _words(command)
+    if name == "gcc" and shutil.which(prefix + name):  # so that one list serves every platform
+        name = prefix + name
     programs = []
     borrows = table.prefix and cross_clang.is_bare_clang(
         name, (*arguments, *table.cflags, *settings.cflags)

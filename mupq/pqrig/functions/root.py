@@ -31,7 +31,7 @@ def write_root(
         "input_bytes": sum(each.bytes for each in first.buffers) or 1,
         "output_bytes": 1,
         "entry": "{implementation}" if all(c.name == folder_name(c) for c in calls) else None,
-        "checked": f"{first.name} against {calls[1].name}" if calls[1:] else "nothing",
+        "checked": " against ".join(each.name for each in calls) if calls[1:] else "nothing",
     }
     texts = {
         "kernels.toml": tomlkit.dumps({"kernels": {kernel: {k: v for k, v in facts.items() if v}}}),
@@ -74,8 +74,8 @@ def _checked(files: Sequence[Path]) -> Sequence[Path]:
 def _require_comparable(calls: Sequence[FunctionCall]) -> None:
     first, *others = calls
     for other in others:
-        if other.name == first.name:
-            raise InputError(f"--against names {first.name} again. Give the two different names.")
+        if [each.name for each in calls].count(other.name) > 1:
+            raise InputError(f"--against names {other.name} again. Give each its own name.")
         if [b.bytes for b in other.buffers] != [b.bytes for b in first.buffers]:
             raise InputError("--against needs arrays of the same sizes as --call, in their order")
         if other.result != first.result:
@@ -96,7 +96,8 @@ def _header(timed: FunctionCall, calls: Sequence[FunctionCall]) -> Iterator[str]
     yield f"#define BUFFERS(X) {' '.join(buffers)}"
     yield f"#define SYMBOLS(X) {' '.join(f'X({each})' for each in sorted(symbols))}"
     yield from [f"#define RESULT {first.result}"] * bool(first.result)
-    roles = {"TIMED": timed} | dict(zip(("FIRST", "SECOND"), calls, strict=False))
+    compared = calls if timed is first else [first, timed]
+    roles = {"TIMED": timed} | dict(zip(("FIRST", "SECOND"), compared, strict=False))
     for role, call in roles.items():
         types = (each.type if isinstance(each, Number) else "void *" for each in call.arguments)
         yield f'#define {role}_NAME "{call.name}"'

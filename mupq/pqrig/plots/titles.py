@@ -17,5 +17,6 @@ def title(rows: Sequence[Row], view: View) -> str:
     if view.caption:
         return ", ".join(filter(None, [view.caption, core]))
     code = "/".join(filter(None, map(shared, ("scheme", "implementation"))))
-    words = " ".join(filter(None, [code, shared("operation"), core]))
+    subject = " ".join(filter(None, [code, shared("operation")])) or shared("metric")
+    words = " ".join(filter(None, [subject, core]))
     return ", ".join(filter(None, [words, shared("backends") and f"with {shared('backends')}"]))

@@ -37,7 +37,7 @@ class Jobs(Manifest):
     full: bool = False  # run only with --full
     files: Patterns = Field(default_factory=list)  # these three are those of `pqrig time`
     call: str | None = None
-    against: str | None = None
+    against: Patterns = Field(default_factory=list)
 
     def request(self) -> Request:
         """Raises InputError."""
@@ -149,6 +149,7 @@ def _check_views(study: Study, path: Path) -> None:
             try:
                 if not measures_hardware:  # Its rows have columns of their own.
                     view.check_columns(rows)
+                    view.check_metrics(rows)
                 if isinstance(view, Plot):
                     plots.check(view.kind, view)
             except InputError as error:

@@ -49,7 +49,8 @@ def files(study: Study, content: Content) -> Iterator[tuple[str, bytes]]:
             plots.narrowed(shown, figure.kind).selected, content.records, figure.statistic
         )
         yield f"{name}.tex", _float(name, figure.caption, f"{figure.note} {note}.").encode()
-        markdown.append(f"![]({name}.svg)\n\n{md.escape(f'{figure.caption}. {note}.')}\n")
+        legend = ". ".join(filter(None, [figure.caption, note]))
+        markdown.append(f"![]({name}.svg)\n\n{md.escape(legend)}.\n")
         body.append(rf"\input{{{name}.tex}}")
     macros = "".join(f"{line}\n" for line in latex_macros.definitions_of(drawn))
     yield "macros.tex", (latex_macros.render(replace(content, rows=())) + macros).encode()

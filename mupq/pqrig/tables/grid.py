@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pqrig.errors import InputError
 from pqrig.metrics import metric
-from pqrig.results.columns import Row, describing_columns, headline, telling_apart
+from pqrig.results.columns import INSTANCE_COLUMNS, Row, describing_columns, headline, telling_apart
 from pqrig.tables.view import View, passes, rank, value_of
 
 Key = tuple[str, ...]
@@ -110,7 +110,9 @@ def _grid(rows: Sequence[Row], view: View) -> Grid:
     down = group + (
         view.rows or [c for c in ("scheme", "implementation") if c not in across + group]
     )
-    spare = ["operation", *describing_columns(rows), "source", "origin", "copy"]
+    opaque = ("run", *INSTANCE_COLUMNS)
+    telling = [column for column in describing_columns(rows) if column not in opaque]
+    spare = ["operation", *telling, *opaque, "source", "origin", "copy"]
     crowds: dict[Key, list[Row]] = {}
     for row in rows:
         crowd = crowds.setdefault(_key(row, [*down, *across]), [])

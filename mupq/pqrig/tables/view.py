@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from pqrig.catalog.manifest import HASHES, Manifest, Text
 from pqrig.errors import unknown
+from pqrig.metrics import METRICS
 from pqrig.results.columns import SUMMARY_COLUMNS, Row
 
 
@@ -21,7 +22,7 @@ Filter = dict[str, Patterns]
 # A row passes if it passes any one of these.
 Filters = Annotated[list[Filter], BeforeValidator(_listed)]
 
-DERIVED_COLUMNS = ("backends", "by")
+DERIVED_COLUMNS = ("backends", "by", "cc")
 
 
 class View(Manifest):
@@ -62,14 +63,23 @@ class View(Manifest):
             if column not in known:
                 raise unknown("column", column, known, f"Choose from: {', '.join(sorted(known))}.")
 
+    def check_metrics(self, rows: Sequence[Row]) -> None:
+        known = {*METRICS, *(row["metric"] for row in rows if "metric" in row)}
+        for pattern in (each for where in self.where for each in where.get("metric", ())):
+            if not any(_fits(name, pattern.removeprefix("!")) for name in known):
+                raise unknown("metric", pattern, known, f"Choose from: {', '.join(sorted(known))}.")
+
 
 def value_of(row: Row, column: str) -> str:
-    """`backends` joins the hash columns, and `by` tells our figures from published ones."""
+    """`backends` joins the hash columns, `by` tells our figures from published ones, and `cc` is
+    the compiler without its version."""
     if column in row:
         return row[column]
     if column == "backends":
         used = [row[hash_] for hash_ in HASHES if row.get(hash_)]
         return "" if used == [row["implementation"]] else ", ".join(used)
+    if column == "cc":
+        return row.get("compiler", "").partition(" ")[0]
     if column == "by":
         return "published" if row["source"] == "published" else "ours"
     return ""

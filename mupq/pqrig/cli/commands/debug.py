@@ -25,9 +25,7 @@ def command(console: Console, /, call: str | None, port: int, **given: Any) -> i
     With `-o debug`, the code is not optimised.
     """
     request = console.request(given)
-    workspace = Workspace(
-        Timing.of(request, request.select, call, None).request if call else request
-    )
+    workspace = Workspace(Timing.of(request, request.select, call, ()).request if call else request)
 
     def attach(line: str) -> None:
         say("Waiting for gdb. In another terminal:")

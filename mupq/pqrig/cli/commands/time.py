@@ -14,7 +14,12 @@ from pqrig.cli.endings import show_measured
 @click.command("time")
 @click.argument("files", nargs=-1, required=True)
 @click.option("--call", required=True, metavar="CALL", help="Such as 'ntt(int16_t[256], 3)'.")
-@click.option("--against", metavar="CALL", help="A reference, which must leave the same bytes.")
+@click.option(
+    "--against",
+    metavar="CALL",
+    multiple=True,
+    help="A reference, which must leave the same bytes. Ratios are to the first.",
+)
 @click.option("--listing", is_flag=True, help="On a model, each instruction's cycles and stalls.")
 @options.calls
 @click.pass_obj
