@@ -35,8 +35,14 @@ uint64_t hal_get_instructions(void) {
     return (uint64_t)SIMULATOR_INSTRUCTIONS_HIGH << 32 | low;
 }
 
-/* Returns the fewest cycles that writing `request` to ICSR takes, with the interrupt it raises. */
-__attribute__((noipa)) static uint32_t time_request(uint32_t request) {
+/* Returns the fewest cycles that writing `request` to ICSR takes, with the interrupt it raises.
+ * Every request must run the same instructions. */
+#if __has_attribute(noipa)
+__attribute__((noipa))
+#else
+__attribute__((noinline))
+#endif
+static uint32_t time_request(uint32_t request) {
     uint32_t fewest = UINT32_MAX;
     for (int run = 0; run < CALIBRATION_RUNS; run++) {
         uint32_t start = DWT_CYCCNT;

@@ -71,10 +71,9 @@ __attribute__((used)) int _write(int file, const char *bytes, int count) {
 /* newlib's exit calls it, and it would come with the start files that we do not link. */
 void _fini(void);
 
-__attribute__((used, weak)) void _fini(void) {
-}
+__attribute__((used, weak)) void _fini(void) {}
 
 __attribute__((used)) void _exit(int status) {
-    hal_send_str("\n#"); /* or the host would wait for its whole timeout */
+    hal_send_str("\nexit or abort was called\n#"); /* or the host would wait for its timeout */
     hal_exit(status);
 }

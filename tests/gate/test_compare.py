@@ -67,3 +67,12 @@ def test_a_change_affects_what_is_built_from_it(catalog, path, expected):
 def test_a_change_to_the_sponge_affects_every_family(catalog):
     found = {each.family for each in affected(catalog, [TREE / "keccak/keccak_sponge.h"])}
     assert found >= {"dilithium", "falcon", "sphincs"}
+
+
+def test_review_of_a_new_board_checks_the_board(repository, pqrig):
+    board = (TREE / "platforms/nucleo-l476rg/platform.toml").read_text()
+    repository.write("platforms/mine/platform.toml", board.replace("stm32l4x.cfg", "stm32l4y.cfg"))
+    result = pqrig("review")
+    assert result.status == 1, result.err
+    assert "OpenOCD cannot read target/stm32l4y.cfg" in result.out
+    assert "falcon" not in result.out + result.err

@@ -7,6 +7,8 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
+from pqrig.catalog import TREE
+
 
 @pytest.fixture
 def browser():
@@ -61,3 +63,11 @@ def test_a_runs_record_cannot_put_another_file_in_the_page(tree, pqrig, tmp_path
     (tree.runs[-1] / "run.json").write_text(json.dumps(record))
     assert pqrig("report", tree.runs[-1]).status == 0
     assert "not for the page" not in (tmp_path / "report.html").read_text()
+
+
+def test_the_figures_are_on_the_screen_at_1300_pixels(pqrig, browser, tmp_path):
+    assert pqrig("report", TREE / "results/reference/host.csv").status == 0
+    browser.set_window_size(1300, 900)
+    browser.get((tmp_path / "report.html").as_uri())
+    ends = "[...document.querySelectorAll('.figures')].map(t => t.getBoundingClientRect().right)"
+    assert max(browser.execute_script(f"return {ends}")) <= 1300

@@ -31,7 +31,7 @@ _BATCHED = r".*_batch\.h|fips202x\d\.h|haraka\.h"
 # The sources in mupq/pqm4 that stand behind each of its headers.
 _LAYERS: Mapping[str, tuple[str, ...]] = {
     "aes.h": ("aes.c",),
-    "aes-publicinputs.h": ("aes-publicinputs.c",),
+    "aes-publicinputs.h": ("aes-publicinputs.c", "aes.c"),
     "crypto_hashblocks_sha512.h": ("crypto_hashblocks_sha512.c",),
     "fips202x2.h": ("fips202x2.c",),
     "fips202x4.h": ("fips202x4.c",),

@@ -123,6 +123,10 @@ class StackFollower(Target):
         no depths if it could only paint."""
 
 
+class ProgramCrashed(JobFailure):
+    """A signal ended a process."""
+
+
 class ProgramExited(JobFailure):
     """A process ended with a status other than 0, and did not say why."""
 

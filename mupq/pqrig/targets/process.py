@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pqrig import children
 from pqrig.errors import JobFailure
-from pqrig.targets.base import ProgramExited, Receiver
+from pqrig.targets.base import ProgramCrashed, ProgramExited, Receiver
 
 _running: dict[int, threading.Event | None] = {}  # process groups, and what stops their threads
 _thread = threading.local()
@@ -52,7 +52,7 @@ def judge_status(status: int, receiver: Receiver) -> bytes:
     if status < 0:
         number = -status
         name = signal.Signals(number).name if number in list(signal.Signals) else f"signal {number}"
-        raise receiver.failure(f"crashed with {name} ({signal.strsignal(number)})")
+        raise receiver.failure(f"crashed with {name} ({signal.strsignal(number)})", ProgramCrashed)
     # A program that reports a failure exits with 1, and its report says why.
     if status != 0 and b"\nERROR " not in receiver.output:
         raise receiver.failure(f"exited with status {status}", ProgramExited)

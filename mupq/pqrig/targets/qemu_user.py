@@ -25,6 +25,7 @@ from pqrig.targets.base import (
     Finding,
     Limits,
     Output,
+    ProgramCrashed,
     Ready,
     Receiver,
     SecretFollower,
@@ -118,9 +119,16 @@ class QemuUserTarget(SecretFollower, StackFollower):
     ) -> bytes:
         if timed:
             return self._time(image, limits, stdin)
-        if shutil.which(self.emulator.name):
+        if not shutil.which(self.emulator.name):
+            return in_worker(self.simulation.run, image, limits, stdin)
+        try:
             return self.emulator.run(image, limits, stdin)
-        return in_worker(self.simulation.run, image, limits, stdin)
+        except ProgramCrashed:  # The simulator can say where, if it crashes there too.
+            if b"\nERROR crashed" in (
+                output := in_worker(self.simulation.run, image, limits, stdin)
+            ):
+                return output
+            raise
 
     def _time(self, image: Image, limits: Limits, stdin: bytes) -> bytes:
         return in_worker(self.simulation.count, image, limits, stdin)

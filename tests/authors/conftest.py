@@ -1,0 +1,3 @@
+from harness.conftest import tree
+
+__all__ = ["tree"]
