@@ -19,7 +19,9 @@ def shape(text):
     return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/api.md", "docs/adding.md"])
+@pytest.mark.parametrize(
+    "page", [f"docs/{each}.md" for each in ("tutorial", "api", "adding", "own-code")]
+)
 def test_the_examples_run_and_print_what_is_shown(pqrig, capsys, page):
     names, printed, ran = {}, "", 0
     for language, text in blocks(page):

@@ -21,7 +21,8 @@ def results(tmp_path):
 
 def test_tables_of_one_document_have_labels_of_their_own(pqrig, results):
     labels = re.findall(
-        r"\\label\{(.*?)\}", pqrig("table", results, "--name", "mine", "-f", "latex").out
+        r"\\label\{(.*?)\}",
+        pqrig("table", results, "--name", "mine", "--where", "metric=*", "-f", "latex").out,
     )
     assert len(set(labels)) == len(labels) > 1
 
