@@ -25,7 +25,7 @@ prefix = "THEIR_"
 
 
 @pytest.fixture
-def upstream(tmp_path):
+def upstream(tree):
     """The toy under other names, with a `main` and assembly for another processor."""
     code = (TOY / "sign.c").read_text().replace('"api.h"', '"their.h"')
     code = code.replace("CRYPTO_", "THEIR_CRYPTO_").replace("int crypto_", "int THEIR_crypto_")
@@ -37,9 +37,9 @@ def upstream(tmp_path):
         "include/hooks.h": "",
     }
     for name, text in files.items():
-        (path := tmp_path / "their tree" / name).parent.mkdir(parents=True, exist_ok=True)
+        (path := tree.root.parent / "their tree" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-    return tmp_path / "their tree"
+    return tree.root.parent / "their tree"
 
 
 def contents(folder):

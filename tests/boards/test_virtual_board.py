@@ -128,6 +128,7 @@ def test_a_reset_in_mid_run_is_noticed(tree, board):
     refused(tree, board.bench("--exclude", "toy/ref"), "the board was reset")
 
 
+@pytest.mark.full
 def test_an_unplugged_cable_costs_no_finished_job_and_resume_finishes_the_run(tree, board):
     tree.toy("second", hook("for (volatile int i = 0; i < 999999; i++)"))
 

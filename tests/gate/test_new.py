@@ -48,6 +48,7 @@ def test_a_bad_name_writes_nothing(tree, arguments, words):
     assert words in result.err
 
 
+@pytest.mark.full
 def test_a_new_kem_passes_the_gate_and_is_a_kind_like_any_other(tree, tmp_path):
     assert tree.command("new", "implementation", "mine/ref", "--kind", "kem").status == 0
     checked = tree.command("check", "mine", "--keccak", "portable")

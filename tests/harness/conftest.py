@@ -15,8 +15,8 @@ TOY = Path(__file__).with_name("toy")
 class UserTree:
     """Its path has what Make and the shell would trip over."""
 
-    def __init__(self, folder, pqrig):
-        self.root = folder / 'my $(root) #1: it\'s "50%"; `x`'
+    def __init__(self, folder, pqrig, home=None):
+        self.root = (home or folder) / 'my $(root) #1: it\'s "50%"; `x`'
         self.results = folder / "the results"
         self.root.mkdir()
         self.pqrig = pqrig
@@ -66,5 +66,8 @@ class UserTree:
 
 
 @pytest.fixture
-def tree(tmp_path, pqrig):
-    return UserTree(tmp_path, pqrig)
+def tree(tmp_path, tmp_path_factory, pqrig):
+    """Always at one path, since a source at a new path must be compiled anew."""
+    (home := tmp_path_factory.getbasetemp() / "author").mkdir()
+    yield UserTree(tmp_path, pqrig, home)
+    home.rename(tmp_path / "its tree")

@@ -46,6 +46,7 @@ def test_another_seed_count_or_budget_rebuilds_nothing(tree, monkeypatch):
     assert tree.bench("toy", "--budget", "0.01").status == 0
 
 
+@pytest.mark.full
 def test_megabytes_of_warnings_neither_hang_the_build_nor_bury_an_error(tree):
     warnings = f"#warning {'error ' * 200}\n" * 3000
     tree.toy("noisy", warnings)

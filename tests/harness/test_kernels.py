@@ -33,6 +33,7 @@ def kernels(tree, *arguments):
     return tree.command("kernels", "-i", "1", "--results", tree.results, *arguments)
 
 
+@pytest.mark.full
 def test_every_hash_kernel_passes_on_three_lanes(tree):
     choices = [f"--{hash_}=portable-x3" for hash_ in ("keccak", "sha256", "sha512", "haraka")]
     names = [*ORACLES, *HARAKA_ORACLES]

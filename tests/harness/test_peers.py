@@ -13,6 +13,7 @@ def test_every_contest_is_between_schemes_that_we_have(catalog):
     assert {s for contest in manifests.contests() for s in contest.schemes} <= set(catalog.schemes)
 
 
+@pytest.mark.full
 def test_a_peer_of_another_scheme_is_caught_before_it_is_timed(pqrig, tmp_path):
     def enter(label, scheme):
         assert pqrig("lib", scheme, "--output", f"{label}.so").status == 0

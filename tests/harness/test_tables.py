@@ -120,4 +120,4 @@ def test_an_operation_has_one_column_whatever_its_headlines(table):
     content = f"{HEADER}\n" + "".join(row.format(*each) for each in cells)
     lines = table(content, "--format", "md").out.splitlines()
     assert lines[2] == r"| scheme | sign \[ns\] | verify \[ns\] |"
-    assert lines[4:6] == ["| a | ‡5 | 5 |", "| b | 5 |  |"]
+    assert lines[4:6] == ["| a | ‡5.00 | 5.00 |", "| b | 5.00 |  |"]

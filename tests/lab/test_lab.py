@@ -80,6 +80,7 @@ def cluster(tmp_path, build_root):
         process.wait()
 
 
+@pytest.mark.full
 def test_a_lost_board_and_a_killed_worker_lose_no_job(tree, boards, cluster):
     from distributed import Client
 

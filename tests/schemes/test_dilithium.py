@@ -15,8 +15,11 @@ from arm_programs import needs_toolchain
 HINTS_AT, OMEGA = 2420 - 84, 80
 
 
-def test_every_implementation_gives_the_known_answers(passes):
-    assert passes("ml-dsa-44", "ml-dsa-65", "dilithium5") >= 6
+@pytest.mark.parametrize(
+    "name", ["ml-dsa-44", "ml-dsa-65", pytest.param("dilithium5", marks=pytest.mark.full)]
+)
+def test_every_implementation_gives_the_known_answers(passes, name):
+    assert passes(name) >= 2
 
 
 def test_every_lane_count_gives_the_known_answer(passes):

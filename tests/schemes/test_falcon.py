@@ -76,6 +76,7 @@ def test_sampler_z_gives_its_vectors_from_exactly_their_bytes(run_c, shared, n, 
     assert output.decode().splitlines() == [f"{case['z']} 0" for case in cases]
 
 
+@pytest.mark.full
 def test_signatures_are_spherical_gaussians_that_show_nothing_of_the_key(run_c):
     count, n = 3000, 512
     output = run_c(HERE / "many_signatures.c", "falcon-512/portable", defines={"COUNT": count})
@@ -145,6 +146,7 @@ def test_emulated_doubles_round_as_real_ones_do(run_c, select, platform, cases):
 
 
 @pytest.mark.skipif(not shutil.which("objdump"), reason="objdump is not installed")
+@pytest.mark.full
 def test_nothing_is_fused_unless_asked_for_and_that_warns(pqrig, host):
     def build(select):
         result = pqrig("lib", select, "--output", "falcon.a", "--cflags=-mfma")
