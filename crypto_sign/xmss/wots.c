@@ -18,7 +18,8 @@ static void digits_of(uint8_t digits[XMSS_LEN], const xmss_node message) {
  * longest chain that is left. */
 static void walk(xmss_node *chains, const uint8_t *from, const uint8_t *to, const xmss_key *key,
                  xmss_address address) {
-    uint8_t waiting[XMSS_LEN], chain[XMSS_LANES], left[XMSS_LANES] = {0}, starts[XMSS_W + 1] = {0};
+    uint8_t waiting[XMSS_LEN], starts[XMSS_W + 1] = {0};
+    uint8_t chain[XMSS_LANES] = {0}, left[XMSS_LANES] = {0};
     for (unsigned i = 0; i < XMSS_LEN; i++)
         starts[to[i] - from[i] + 1]++;
     for (unsigned length = 1; length <= XMSS_W; length++)

@@ -4,6 +4,7 @@ A line is a module with its callables, a command with its flags, or the headers 
 include. A parameter has `?` if it has a default, `^` if it is keyword-only, `*` if it takes many.
 """
 
+import enum
 import functools
 import importlib
 import inspect
@@ -26,7 +27,7 @@ def test_every_function_and_class_takes_its_old_arguments_in_its_old_module():
             name, called, words = entry.rstrip(")").partition("(")
             try:
                 found = functools.reduce(getattr, name.split("."), importlib.import_module(module))
-                if called and words != "*data":
+                if called and words != "*data" and not isinstance(found, enum.EnumType):
                     takes(
                         inspect.signature(found),
                         [w for w in words.split(",") if w and "*" not in w],

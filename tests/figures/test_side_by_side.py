@@ -109,7 +109,7 @@ def test_a_file_that_was_cut_short_says_so(pqrig, stored, kept):
 
 def test_one_deeply_nested_record_costs_only_its_own_run(pqrig, stored):
     bad = shutil.copytree(stored, stored.with_name("bad")) / "run.json"
-    bad.write_text("[" * 5000)
+    bad.write_text("[" * 5000 + "]" * 5000)
     for arguments in ([], ["--latest"], [stored.parent]):
         result = pqrig("table", *arguments)
         assert (result.status, "toy" in result.out) == (0, True)

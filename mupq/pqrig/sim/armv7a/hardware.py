@@ -107,7 +107,8 @@ def area(extension: Extension, instruction: str) -> float:
     )
     with _workshop(extension) as folder:
         (folder / "cells.lib").write_text(_liberty(), encoding="ascii")
-        said = _run(folder, "yosys", "-p", script)
+        (folder / "area.ys").write_text(script, encoding="ascii")  # Some split -p at its commas.
+        said = _run(folder, "yosys", "-s", "area.ys")
     if "is unknown!" in said:
         raise JobFailure(f"the unit of {instruction} holds state, which has no weight here")
     found = re.search(r"Chip area for .*: ([\d.]+)", said)
