@@ -109,7 +109,7 @@ def area(extension: Extension, instruction: str) -> float:
         (folder / "cells.lib").write_text(_liberty(), encoding="ascii")
         (folder / "area.ys").write_text(script, encoding="ascii")  # Some split -p at its commas.
         said = _run(folder, "yosys", "-s", "area.ys")
-    if "is unknown!" in said:
+    if re.search(r"(?<!\$scopeinfo) is unknown!", said):  # That cell only remembers a name.
         raise JobFailure(f"the unit of {instruction} holds state, which has no weight here")
     found = re.search(r"Chip area for .*: ([\d.]+)", said)
     return float(found[1]) if found else 0.0
