@@ -67,7 +67,7 @@ places = group(
         "-p",
         "--platform",
         metavar="NAME",
-        text="Platform; may repeat.  [default: host; to debug, an M4]",
+        text="Platform; may repeat.  [default: host]",
     ),
     root,
     click.option("--cpu", type=click.IntRange(0), help="Core to pin timed programs to."),

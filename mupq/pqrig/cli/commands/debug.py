@@ -12,7 +12,7 @@ from pqrig.cli.console import Console, say
 from pqrig.cli.endings import exit_status
 
 
-@click.command("debug", context_settings={"default_map": {"platform": ["sim-cortex-m4"]}})
+@click.command("debug")
 @click.argument("select", nargs=-1, required=True)
 @options.jobs
 @click.option("--call", metavar="CALL", help="SELECT are files, as for `pqrig time`.")
