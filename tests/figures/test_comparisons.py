@@ -184,3 +184,38 @@ def test_rows_that_differ_in_a_users_own_column_are_paired_by_it():
         "gone": "removed",
         "new": "added",
     }
+
+
+def test_one_lucky_sitting_does_not_decide():
+    def sittings(name, times):
+        return [store(f"{name}{i}", jitter([each] * 200, i)) for i, each in enumerate(times)]
+
+    found = verdict(sittings("a", [1000, 1200, 1200]), sittings("b", [1200, 1200, 1200]))
+    assert found.ratio == pytest.approx(1.2, abs=0.01)
+    assert found.verdict != "regression"
+
+
+def test_the_notes_name_other_inputs_the_means_and_the_drift(pqrig):
+    values = [1000 * each for each in attempts()]
+    a = store("a", values, usual=[PIECE] * 9, statistic="mean")
+    b = store("b", jitter(values, 1), usual=[PIECE * 1.25] * 9, statistic="mean", inputs="seed 1")
+    result = pqrig("compare", a, b)
+    assert "the inputs differ: seed 0, then seed 1" in result.err
+    assert "means for sign, and else medians" in result.out
+    assert "drift, 1.250" in result.out
+
+
+def test_summaries_alone_are_compared_by_their_intervals():
+    for name, figures in (("a", "100,90,110"), ("b", "200,180,220")):
+        Path(f"{name}.csv").write_text(
+            "scheme,implementation,operation,metric,unit,source,n,median,ci_low,ci_high\n"
+            f"s,ref,sign,speed,cycles,published,9,{figures}\n"
+        )
+    found = verdict("a.csv", "b.csv")
+    assert 180 / 110 - 0.001 <= found.ci_low < 2 < found.ci_high <= 220 / 90 + 0.001
+
+
+@pytest.mark.parametrize("file", ["run.json", "samples.csv"])
+def test_a_runs_own_file_stands_for_it(file):
+    run = library.load(f"{store('a', [1, 2, 6])}/{file}")
+    assert list(run.samples["value"]) == [1, 2, 6]

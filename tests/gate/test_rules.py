@@ -197,3 +197,18 @@ def test_a_new_scheme_passes_all_that_applies(tree):
 def test_our_own_code_passes(pqrig, selector):
     result = pqrig("check", selector)
     assert result.status == 0, result.out
+
+
+def test_a_warning_of_the_second_compiler_alone_fails(tree):
+    tree.toy(hooks="#ifdef __clang__\n#warning only here\n#endif")
+    result = tree.command("check", "toy", "--rule", "warnings")
+    assert result.status == 1
+    assert "only here" in result.out + result.err
+
+
+def test_pqcleans_digest_of_the_test_vectors_is_held_to(tree):
+    tree.toy()
+    tree.write("crypto_sign/toy/META.yml", f"testvectors-sha256: {'a' * 64}\n")
+    result = tree.command("check", "toy", "--rule", "answers")
+    assert result.status == 1
+    assert "differ from testvectors-sha256" in result.out + result.err

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import pqrig as library
+
 FORMAT_1 = Path(__file__).with_name("format-1")
 HEADER = "platform,scheme,implementation,operation,metric,unit,source,n,median,mean,statistic,mine"
 SUMMARY = f"""{HEADER}
@@ -121,3 +123,16 @@ def test_an_operation_has_one_column_whatever_its_headlines(table):
     lines = table(content, "--format", "md").out.splitlines()
     assert lines[2] == r"| scheme | sign \[ns\] | verify \[ns\] |"
     assert lines[4:6] == ["| a | ‡5.00 | 5.00 |", "| b | 5.00 |  |"]
+
+
+@pytest.mark.parametrize(("cell", "shown"), [("0070", "70"), ("1.234", "1.234")])
+def test_a_number_between_commas_is_read_as_a_program_writes_it(table, cell, shown):
+    content = f"{HEADER}\nhost,a,ref,sign,speed,ns,measured,1,{cell},,median,\n"
+    assert f",{shown}," in table(content, "--format", "csv").out
+
+
+def test_the_hashing_share_is_imported_from_pqm4s_tree(pqrig, tmp_path):
+    (folder := tmp_path / "benchmarks/hashing/crypto_sign/demo/m4f").mkdir(parents=True)
+    (folder / "1").write_text("sign cycles:\n400\nsign hash cycles:\n100\n")
+    run = pqrig("import", "benchmarks").out.strip()
+    assert list(library.load(run).summary["median"]) == [25]

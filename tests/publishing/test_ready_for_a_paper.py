@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+import pqrig as library
+
 HEADER = "core,scheme,implementation,operation,metric,unit,source,origin,n,median,mean,statistic"
 
 
@@ -48,3 +50,7 @@ def test_each_core_has_an_axis_and_a_title_of_its_own(pqrig, results, tmp_path):
     drawn = (tmp_path / "bars.svg").read_text()
     assert len(re.findall(r'id="axes_\d+"', drawn)) == 2
     assert all(f"sign on {core}" in drawn for core in ("m4", "a55"))
+
+
+def test_a_notebook_shows_a_plot_as_a_picture(pqrig, results):
+    assert library.load(results).plot("bars")._repr_png_().startswith(b"\x89PNG")

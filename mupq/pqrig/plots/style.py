@@ -1,5 +1,6 @@
 """How every plot looks: one column wide, in Okabe and Ito's colours."""
 
+import io
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -29,11 +30,19 @@ SETTINGS: dict[str, Any] = {
 }
 
 
+class _Shown(Figure):
+    """A notebook draws a plain Figure only if pyplot is in use."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := io.BytesIO(), format="png", dpi=150)
+        return picture.getvalue()
+
+
 def canvas(height: float, panel: SubFigure | None = None) -> tuple[Figure, Axes]:
     """A new figure, or that of the panel, and the axes to draw on."""
     if panel:
         return panel.figure, panel.add_subplot()
-    figure = Figure((WIDTH, height), layout="constrained")
+    figure = _Shown((WIDTH, height), layout="constrained")
     return figure, figure.add_subplot()
 
 
@@ -42,7 +51,7 @@ def stacked(drawers: Sequence[tuple[Callable[[SubFigure], object], Figure]]) -> 
     if len(drawers) == 1:
         return drawers[0][1]
     heights = [alone.get_figheight() for _, alone in drawers]
-    figure = Figure((WIDTH, sum(heights)), layout="constrained")
+    figure = _Shown((WIDTH, sum(heights)), layout="constrained")
     places = figure.add_gridspec(len(heights), 1, height_ratios=heights)
     for index, (draw, _) in enumerate(drawers):
         draw(figure.add_subfigure(places[index]))
