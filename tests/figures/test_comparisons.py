@@ -200,7 +200,7 @@ def test_the_notes_name_other_inputs_the_means_and_the_drift(pqrig):
     a = store("a", values, usual=[PIECE] * 9, statistic="mean")
     b = store("b", jitter(values, 1), usual=[PIECE * 1.25] * 9, statistic="mean", inputs="seed 1")
     result = pqrig("compare", a, b)
-    assert "the inputs differ: seed 0, then seed 1" in result.err
+    assert "the inputs differ: seed 0, then seed 1" in result.out
     assert "means for sign, and else medians" in result.out
     assert "drift, 1.250" in result.out
 

@@ -207,8 +207,16 @@ def test_a_warning_of_the_second_compiler_alone_fails(tree):
 
 
 def test_pqcleans_digest_of_the_test_vectors_is_held_to(tree):
-    tree.toy()
-    tree.write("crypto_sign/toy/META.yml", f"testvectors-sha256: {'a' * 64}\n")
+    detached = (
+        "int crypto_sign_signature(void *s, size_t *n, const void *m, size_t l, const void *k)"
+        "{ *n = 0; return 0; }\n"
+        "int crypto_sign_verify(const void *s, size_t n, const void *m, size_t l, const void *k)"
+        "{ return 0; }\n"
+    )
+    (tree.toy() / "detached.c").write_text(f"#include <stddef.h>\n{detached}")
+    meta = tree.write("crypto_sign/toy/META.yml", f"nistkat-sha256: {'a' * 64}\n")
+    answer = re.search(r"SHA-256 (\w+)", tree.command("check", "toy", "--rule", "answers").out)[1]
+    meta.write_text(f"nistkat-sha256: {answer}\ntestvectors-sha256: {'a' * 64}\n")
     result = tree.command("check", "toy", "--rule", "answers")
     assert result.status == 1
     assert "differ from testvectors-sha256" in result.out + result.err
