@@ -84,6 +84,7 @@ def test_a_hard_fault_names_its_address_and_function_and_spares_the_next_job(tre
     assert tree.measured() == {"ref"}
 
 
+@pytest.mark.full
 def test_a_hang_is_located_by_the_debugger(tree, board):
     tree.toy("hangs", hook("spin()", "__attribute__((noipa)) void spin(void) { for (;;); }"))
     result = board.bench("--timeout", "2", "--exclude", "toy/ref")
@@ -102,7 +103,9 @@ def test_a_stack_that_does_not_fit_is_a_skip_with_both_sizes(tree, board):
     ("code", "complaint"),
     [
         ("*(volatile unsigned *)0xE0001000 = 0", "does not count"),
-        ("*(volatile unsigned *)0xE0001004 -= 1000000", "ran backwards"),
+        pytest.param(
+            "*(volatile unsigned *)0xE0001004 -= 1000000", "ran backwards", marks=pytest.mark.full
+        ),
     ],
 )
 def test_a_counter_that_is_dead_or_runs_backwards_gives_no_number(tree, board, code, complaint):
@@ -150,7 +153,11 @@ def test_an_unplugged_cable_costs_no_finished_job_and_resume_finishes_the_run(tr
 
 
 @pytest.mark.parametrize(
-    ("wire", "complaint"), [(b"", "sent nothing"), (b"\xf8\x80", "no start marker, only noise")]
+    ("wire", "complaint"),
+    [
+        pytest.param(b"", "sent nothing", marks=pytest.mark.full),
+        (b"\xf8\x80", "no start marker, only noise"),
+    ],
 )
 def test_a_miswired_port_is_named(tree, board, wire, complaint):
     board.wire = lambda _: wire

@@ -75,6 +75,7 @@ def test_a_denied_counter_is_an_error_and_no_crash(tree, phone, counter, cause):
     assert "SIGILL" not in result.err
 
 
+@pytest.mark.full
 def test_a_32_bit_program_runs_on_a_64_bit_kernel_or_says_why_not(tree, phone):
     tree.toy()
     arguments = ("toy", "-p", "armv7-linux", "--ssh", "phone")
@@ -92,6 +93,7 @@ def test_a_device_of_another_architecture_is_refused(pqrig, phone):
     assert "ssh phone is x86_64, and aarch64-linux builds for aarch64" in result.err
 
 
+@pytest.mark.full
 def test_a_dropped_connection_costs_no_finished_job(tree, phone):
     tree.toy("first")
     tree.toy("second")

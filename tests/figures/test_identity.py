@@ -133,6 +133,7 @@ def test_only_the_hashes_that_a_job_uses_are_compiled(tree, tmp_path):
     assert "haraka" not in made
 
 
+@pytest.mark.full
 def test_two_runs_share_one_cache_which_keeps_to_its_limit(tree, tmp_path):
     tree.toy()
     command = [sys.executable, "-m", "pqrig", "test", "toy", *M4, "--root", tree.root]
@@ -245,6 +246,7 @@ def test_moving_a_root_or_touching_its_files_keeps_the_digest(
     assert digest_of(root, build_root) == original
 
 
+@pytest.mark.full
 def test_moving_the_checkout_and_its_builds_keeps_the_digest(pqrig, tmp_path):
     for name in ("mupq", "common", "crypto_sign", "keccak", "platforms"):
         shutil.copytree(TREE / name, tmp_path / "moved" / name)

@@ -49,7 +49,9 @@ def spinning(pid):
 
 
 @linux_only
-@pytest.mark.parametrize("platform", ["host", "sim-cortex-m4", "qemu-aarch64"])
+@pytest.mark.parametrize(
+    "platform", ["host", "sim-cortex-m4", pytest.param("qemu-aarch64", marks=pytest.mark.full)]
+)
 def test_no_child_outlives_a_killed_pqrig(tree, platform):
     tree.toy(hooks=FOREVER)
     with tree.start_bench("toy", "-p", platform, "--keccak", "portable") as process:

@@ -89,9 +89,9 @@ def test_an_arrangement_that_overwrites_a_live_value_is_refused():
     "arguments",
     [
         ("ml-dsa-44/neon", "--keccak", "scalar-neon-x5"),
-        ("falcon-512/neon",),
+        pytest.param(("falcon-512/neon",), marks=pytest.mark.full),
         ("sphincs-shake-128f-robust", "--keccak", "scalar-neon-sha3-x3"),
-        ("slh-dsa-sha2-128f", "--sha256", "sha2-x4"),
+        pytest.param(("slh-dsa-sha2-128f", "--sha256", "sha2-x4"), marks=pytest.mark.full),
     ],
 )
 def test_a_sample_of_the_schemes_gives_the_known_answers(passes, arguments):

@@ -10,13 +10,18 @@ from pqrig.generate.armv7m import tune, variants
 from pqrig.generate.armv7m.keccak import permutation
 
 QUICK = "keccak/armv7m/mostly-grouped"
+SLOW = "keccak/armv7m/scheduled-m7"
+FOLDERS = [
+    pytest.param(each, id=each.folder, marks=[pytest.mark.full] if each.folder == SLOW else [])
+    for each in generated_folders()
+]
 
 
 def generate(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments])
 
 
-@pytest.mark.parametrize("backend", generated_folders(), ids=lambda backend: backend.folder)
+@pytest.mark.parametrize("backend", FOLDERS)
 def test_the_committed_files_are_what_the_generator_writes(backend):
     texts = {
         path.name: path.read_text() for path in (TREE / backend.folder).iterdir() if path.is_file()

@@ -156,6 +156,7 @@ def started(address, worker):
     return process
 
 
+@pytest.mark.full
 @linux_only
 def test_an_interrupt_ends_the_job_on_its_worker_and_a_lost_scheduler_is_explained(tree, cluster):
     address, worker, scheduler = cluster

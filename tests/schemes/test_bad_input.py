@@ -7,7 +7,7 @@ import pytest
 
 DRIVER = Path(__file__).with_name("bad_input.c")
 SAMPLE = [
-    *("slh-dsa-shake-128f", "sphincs-sha2-192f-robust", "sphincs-haraka-128f-simple"),
+    *("sphincs-sha2-192f-robust", "sphincs-haraka-128f-simple"),
     *("ml-dsa-44/portable", "dilithium3/low-stack", "falcon-padded-1024/emulated"),
     *("hawk-512/emulated", "xmssmt-sha2_20-4_256"),
 ]
@@ -20,6 +20,7 @@ MORE = [
     "falcon-1024/portable",
     "hawk-1024/emulated",
     "xmss-shake256_10_192",
+    "slh-dsa-shake-128f",
     "slh-dsa-sha2-128s",
     "sphincs-shake-256f-robust",
     "sphincs-haraka-192f-robust",

@@ -16,7 +16,12 @@ HINTS_AT, OMEGA = 2420 - 84, 80
 
 
 @pytest.mark.parametrize(
-    "name", ["ml-dsa-44", "ml-dsa-65", pytest.param("dilithium5", marks=pytest.mark.full)]
+    "name",
+    [
+        "ml-dsa-44",
+        pytest.param("ml-dsa-65", marks=pytest.mark.full),
+        pytest.param("dilithium5", marks=pytest.mark.full),
+    ],
 )
 def test_every_implementation_gives_the_known_answers(passes, name):
     assert passes(name) >= 2
@@ -45,7 +50,10 @@ def test_rounding_agrees_with_the_standard_for_every_residue(run_c):
         assert run_c(Path(__file__).with_name("dilithium_rounding.c"), select) == b"0 differ\n"
 
 
-@pytest.mark.parametrize("select", ["ml-dsa-44", "ml-dsa-65", "ml-dsa-44/low-stack"])
+@pytest.mark.parametrize(
+    "select",
+    [pytest.param("ml-dsa-44", marks=pytest.mark.full), "ml-dsa-65", "ml-dsa-44/low-stack"],
+)
 def test_an_independent_library_makes_the_same_keys_and_signatures(scheme, select):
     ours, theirs = scheme(select), getattr(ml_dsa, "ML_DSA_" + select[7:9])
     for i in range(8):
@@ -112,6 +120,7 @@ def test_every_implementation_passes_every_published_vector(pqrig, shared, optio
     assert result.out.endswith("0 failed, 0 skipped\n")
 
 
+@pytest.mark.full
 def test_every_implementation_signs_the_same_4000_messages_for_a_mean(pqrig):
     off = ("--nostack", "--nohashing", "--nosize")
     assert pqrig("bench", "ml-dsa-44/portable", "ml-dsa-44/low-stack", *off).status == 0

@@ -21,6 +21,7 @@ SETS = ("falcon-512", "falcon-1024", "falcon-padded-512", "falcon-padded-1024")
 Q, SIGMA = 12289, 165.736617183
 
 
+@pytest.mark.full
 def test_every_implementation_without_fma_gives_the_same_bytes(passes):
     assert passes("falcon-512", "falcon-512/textbook", "falcon-padded-1024/portable") >= 4
 

@@ -5,12 +5,15 @@ import pytest
 from pqrig.plan import Selection, plan_schemes
 
 
-@pytest.mark.parametrize("select", ["hawk-512/emulated", "hawk-1024/portable"])
+@pytest.mark.parametrize(
+    "select", ["hawk-512/emulated", pytest.param("hawk-1024/portable", marks=pytest.mark.full)]
+)
 def test_the_published_signatures_verify_and_their_keys_sign(pqrig, shared, select):
     path = shared / f"vectors/hawk-v1.0/{select.split('/')[0]}.first25.rsp.gz"
     assert pqrig("vectors", path, "--select", select).out == "25 passed, 0 failed, 0 skipped\n"
 
 
+@pytest.mark.full
 def test_no_signature_with_one_bit_changed_is_accepted(scheme):
     hawk = scheme("hawk-512")
     pk, sk = hawk.keypair()

@@ -21,13 +21,8 @@ def test_the_answers_follow_from_the_definitions(catalog):
         assert facts.answer == answer(oracle, facts.input_bytes), name
 
 
-@pytest.mark.parametrize(
-    "platform",
-    [
-        pytest.param("host", marks=pytest.mark.full),
-        pytest.param("sim-cortex-m4", marks=needs_toolchain),
-    ],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("platform", ["host", pytest.param("sim-cortex-m4", marks=needs_toolchain)])
 def test_every_implementation_gives_them(pqrig, platform):
     names = ("ml-dsa-*ntt", "ml-dsa-44-matrix", "falcon-*")
     result = pqrig("kernels", *names, "-p", platform, "-i1", "--nostack", "--nosize")

@@ -15,13 +15,15 @@ SHA2_256 = 1
 @pytest.mark.parametrize(
     ("select", "option"),
     [
-        ("slh-dsa-shake-128f", "--keccak=all"),
-        ("slh-dsa-sha2-128f", "--sha256=all"),
+        pytest.param("slh-dsa-shake-128f", "--keccak=all", marks=pytest.mark.full),
+        pytest.param("slh-dsa-sha2-128f", "--sha256=all", marks=pytest.mark.full),
+        ("slh-dsa-shake-128f", "--keccak=portable-x2"),
+        ("slh-dsa-sha2-128f", "--sha256=portable-x4"),
         ("sphincs-haraka-128f-robust", "--haraka=portable-x3,portable"),
         ("sphincs-sha2-256f-robust", "--sha512=portable-x3"),
         ("sphincs-shake-192f-robust", "--keccak=portable-x5"),
         ("sphincs-haraka-256f-simple", "--opt=size"),
-        ("slh-dsa-sha2-192s", "--opt=speed"),
+        pytest.param("slh-dsa-sha2-192s", "--opt=speed", marks=pytest.mark.full),
         ("sphincs-sha2-128f-robust", "--opt=debug"),
     ],
 )
@@ -59,7 +61,7 @@ def test_the_known_answers_are_the_published_ones(catalog, shared):
         assert each.first_record == published[name]["sha256_first_record"]
 
 
-@pytest.mark.parametrize("name", ["shake_128f", "sha2_128f"])
+@pytest.mark.parametrize("name", ["shake_128f", pytest.param("sha2_128f", marks=pytest.mark.full)])
 def test_an_independent_library_agrees_on_contexts_and_pre_hashing(scheme, name):
     ours = scheme("slh-dsa-" + name.replace("_", "-"))
     pk, sk = ours.keypair(bytes(range(48)))

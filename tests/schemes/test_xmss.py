@@ -14,6 +14,7 @@ def rows(pqrig, *arguments):
     return {row["operation"]: row for row in table if row["metric"] == "speed"}, result
 
 
+@pytest.mark.full
 def test_a_key_of_height_10_signs_1024_messages_and_then_refuses(scheme):
     xmss = scheme("xmss-sha2_10_256")
     pk, sk = xmss.keypair()
@@ -35,7 +36,14 @@ def test_layers_hand_over_to_their_next_trees(scheme):
         assert xmss.verify(pk, b"text", signature)
 
 
-@pytest.mark.parametrize("name", ["XMSS-SHA2_10_256", "XMSSMT-SHAKE_20-4_256", "XMSS-SHA2_10_192"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "XMSS-SHA2_10_256",
+        "XMSSMT-SHAKE_20-4_256",
+        pytest.param("XMSS-SHA2_10_192", marks=pytest.mark.full),
+    ],
+)
 def test_the_published_signatures_are_reproduced(pqrig, shared, name):
     result = pqrig("vectors", shared / f"vectors/xmss/liboqs/{name}.rsp")
     assert result.out == "1 passed, 0 failed, 0 skipped\n"

@@ -40,7 +40,7 @@ def signing(tree, metric):
     return {row["implementation"]: int(row["value"]) for row in rows}
 
 
-@pytest.mark.parametrize("core", ["m3", "m4", "m7"])
+@pytest.mark.parametrize("core", [pytest.param("m3", marks=pytest.mark.full), "m4", "m7"])
 def test_figures_repeat_exactly_and_say_where_they_came_from(tree, core):
     tree.toy()
     samples = []
