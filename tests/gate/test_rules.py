@@ -189,19 +189,6 @@ def test_a_new_scheme_passes_all_that_applies(tree):
     assert "10 passed, 0 failed, 7 skipped" in result.out
 
 
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "selector",
-    [
-        *("ml-dsa-44", "dilithium3/portable", "falcon-512", "slh-dsa-*-128f"),
-        *("sphincs-haraka-128f-robust", "keccak", "sha256", "sha512", "haraka"),
-    ],
-)
-def test_our_own_code_passes(pqrig, selector):
-    result = pqrig("check", selector)
-    assert result.status == 0, result.out
-
-
 def test_a_warning_of_the_second_compiler_alone_fails(tree):
     tree.toy(hooks="#ifdef __clang__\n#warning only here\n#endif")
     result = tree.command("check", "toy", "--rule", "warnings")

@@ -33,7 +33,7 @@ def affected(catalog: Catalog, changed: Iterable[Path]) -> list[Implementation |
             ranked = sorted(portable, key=lambda each: each.priority)
             main = {each.family: each.name for each in ranked}
             codes = [each for each in portable if main.get(each.family) == each.name]
-        found += [*backends, *_examples(codes)]
+        found += [*backends, *examples(codes)]
     return [each for index, each in enumerate(found) if each not in found[:index]]
 
 
@@ -66,7 +66,7 @@ def _is_shared(path: Path, root: Path) -> bool:
     return within or path.parent in (root / kind for kind in SCHEME_KINDS)
 
 
-def _examples(codes: Sequence[Implementation]) -> list[Implementation]:
+def examples(codes: Sequence[Implementation]) -> list[Implementation]:
     """Of a family's many sets, one for each choice of hashes: a default one, and the quickest."""
     chosen: dict[object, Implementation] = {}
     for code in sorted(codes, key=lambda e: (not e.scheme.default, "128f" not in e.scheme.name)):
