@@ -13,7 +13,12 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #define NEVER_INLINE __attribute__((noinline))
+
+/* A hint. Clang warns where it cannot follow one, as it may under -Os. */
 #define UNROLL _Pragma("GCC unroll 80")
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 /* Fused routines trade code size for speed, and rely on the optimiser to prune them. */
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
