@@ -13,7 +13,7 @@ from pqrig.build.make import core_count
 from pqrig.check import RULES, Verdict, judge
 from pqrig.check.subject import Candidate, CheckSetup, Code, name_of, select_code, subjects
 from pqrig.errors import InputError, unknown
-from pqrig.targets.process import stop_all, stop_on
+from pqrig.stopping import stop_all, stop_on
 
 
 def selected_code(workspace: Workspace) -> list[Code]:

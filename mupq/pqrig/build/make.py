@@ -22,6 +22,7 @@ from pqrig.build.scan import Snapshot
 from pqrig.build.steps import Step, in_order, step
 from pqrig.digests import digest
 from pqrig.errors import JobFailure, PqrigError
+from pqrig.stopping import check_stopped, stoppable
 
 __all__ = ["Built", "Step", "core_count", "digest", "make", "step"]
 
@@ -176,11 +177,13 @@ def _run_make(
             stdout=subprocess.PIPE,
             stderr=log,
         ) as process,
+        stoppable(process.pid),
     ):
         assert process.stdout
         for done, _ in enumerate(process.stdout, start=1):
             if progress:
                 progress(done, len(steps))
+    check_stopped()
 
 
 def _explain(drafts: Path, name: str, each: Step) -> JobFailure:

@@ -18,7 +18,7 @@ from pqrig import compat, locks
 from pqrig.build.make import core_count
 from pqrig.errors import PqrigError
 from pqrig.lab.file import Station
-from pqrig.targets.process import stop_all, stop_on
+from pqrig.stopping import stop_all, stop_on
 
 _NOT_SENT = (".git", ".venv", "build", "results")
 _MOST_THREADS = 256

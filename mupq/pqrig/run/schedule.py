@@ -9,7 +9,7 @@ from pqrig import locks
 from pqrig.build.make import Step, core_count, make
 from pqrig.errors import JobFailure
 from pqrig.run.measure import Outcome, Task
-from pqrig.targets.process import stop_all, stop_on
+from pqrig.stopping import stop_all, stop_on
 
 
 def build_tasks(

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqrig import children, packages
+from pqrig.stopping import check_stopped, stoppable
 from pqrig.targets.base import DeviceLost
-from pqrig.targets.process import check_stopped, stoppable
 
 log = logging.getLogger(__name__)
 

@@ -6,15 +6,13 @@ import selectors
 import signal
 import subprocess
 import tempfile
-import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from pqrig import children
-from pqrig.errors import JobFailure
+from pqrig.stopping import check_stopped, stop_all, stop_on, stoppable
 from pqrig.targets.base import ProgramCrashed, ProgramExited, Receiver
 
-_running: dict[int, threading.Event | None] = {}  # process groups, and what stops their threads
-_thread = threading.local()
+__all__ = ["check_stopped", "judge_status", "run_process", "stop_all", "stop_on", "stoppable"]
 
 
 def run_process(
@@ -57,38 +55,6 @@ def judge_status(status: int, receiver: Receiver) -> bytes:
     if status != 0 and b"\nERROR " not in receiver.output:
         raise receiver.failure(f"exited with status {status}", ProgramExited)
     return bytes(receiver.output)
-
-
-@contextlib.contextmanager
-def stoppable(group: int) -> Iterator[None]:
-    """Meanwhile, `stop_all` ends this process group."""
-    _running[group] = getattr(_thread, "stop", None)
-    try:
-        check_stopped()
-        yield
-    finally:
-        del _running[group]
-
-
-def stop_all(event: threading.Event | None = None) -> None:
-    """Ends the processes that other threads are waiting for; with `event`, only those of the
-    threads that `stop_on` it."""
-    if event:
-        event.set()
-    for group, own in _running.copy().items():
-        if event in (None, own):
-            children.kill_group(group)
-
-
-def stop_on(event: threading.Event) -> None:
-    """Makes `check_stopped` fail in this thread once `event` is set."""
-    _thread.stop = event
-
-
-def check_stopped() -> None:
-    """For a target that waits on something other than a process."""
-    if hasattr(_thread, "stop") and _thread.stop.is_set():
-        raise JobFailure("interrupted")
 
 
 def _drain(process: "subprocess.Popen[bytes]", receiver: Receiver) -> None:

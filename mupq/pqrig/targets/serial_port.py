@@ -12,8 +12,8 @@ import serial
 
 from pqrig.build import Image
 from pqrig.errors import JobFailure
+from pqrig.stopping import check_stopped
 from pqrig.targets.base import DeviceLost, Receiver
-from pqrig.targets.process import check_stopped
 
 START_SECONDS = 10.0
 _START = re.compile(rb"={5,}\nimage id:\n(\d+)\n")

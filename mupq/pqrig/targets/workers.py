@@ -17,7 +17,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from pqrig import children
 from pqrig.errors import JobFailure, PqrigError
-from pqrig.targets.process import stoppable
+from pqrig.stopping import stoppable
 
 P = ParamSpec("P")
 T = TypeVar("T")
