@@ -26,6 +26,7 @@ test: lint
 	$(PYTEST) $(ARGS)
 
 test-full: lint
+	@scripts/install-system-packages.sh full
 	$(PYTEST) -m '' $(ARGS)
 
 lint: setup-test
