@@ -1,6 +1,7 @@
 """Cross-verifies contenders, and times them in turns."""
 
 import ctypes
+import mmap
 import random
 import statistics
 from collections.abc import Sequence
@@ -14,6 +15,13 @@ MESSAGE_BYTES = 59  # as in timer.c
 BUFFER_BYTES = 1 << 16  # above any key or signature
 BATCH_NS = 10e6
 MAX_BATCH = 256
+EXPANDED_BYTES = 1 << 20  # as in peer.h
+_CALLS = ("keypair", "signature", "verify")
+_EXPANDED_CALLS = (
+    *("keypair", "signature_expanded", "verify_expanded"),
+    *("expand_public_key", "expand_key"),
+)
+_EXPANDER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class Contender:
@@ -25,19 +33,33 @@ class Contender:
         self.sk = ctypes.create_string_buffer(BUFFER_BYTES)
         self.signatures = ctypes.create_string_buffer(MAX_BATCH * BUFFER_BYTES)
         self.lengths = (ctypes.c_size_t * MAX_BATCH)()
+        self._expanders = [_EXPANDER(address) for address in calls[len(_CALLS) :]]
+        self._expanded = [
+            (ctypes.c_char * EXPANDED_BYTES).from_buffer(mmap.mmap(-1, EXPANDED_BYTES))
+            for _ in self._expanders
+        ]
 
     @classmethod
-    def ours(cls, library: Path, scheme: str) -> "Contender":
-        loaded = ctypes.CDLL(str(library))
-        names = ("crypto_sign_keypair", "crypto_sign_signature", "crypto_sign_verify")
-        addresses = (ctypes.cast(loaded[name], ctypes.c_void_p) for name in names)
-        return cls("pqrig", scheme, (ctypes.c_void_p * 3)(*addresses))
+    def ours(cls, library: Path, scheme: str, expanded: bool = False) -> "Contender":
+        loaded, names = ctypes.CDLL(str(library)), _EXPANDED_CALLS if expanded else _CALLS
+        addresses = (ctypes.cast(loaded[f"crypto_sign_{n}"], ctypes.c_void_p) for n in names)
+        return cls("pqrig", scheme, (ctypes.c_void_p * len(names))(*addresses))
 
     @classmethod
-    def peer(cls, library: Path, label: str, scheme: str) -> "Contender | None":
-        calls = (ctypes.c_void_p * 3)()
-        found = ctypes.CDLL(str(library)).peer_find(scheme.encode(), calls) == 0
-        return cls(label, scheme, calls) if found else None
+    def peer(
+        cls, library: Path, label: str, scheme: str, expanded: bool = False
+    ) -> "Contender | None":
+        calls = (ctypes.c_void_p * len(_EXPANDED_CALLS if expanded else _CALLS))()
+        find = getattr(ctypes.CDLL(str(library)), "peer_find" + "_expanded" * expanded, None)
+        return cls(label, scheme, calls) if find and find(scheme.encode(), calls) == 0 else None
+
+    def keys_of(self, owner: "Contender") -> Sequence[ctypes.Array[ctypes.c_char]]:
+        """The public and the secret key, as this one's `verify` and `sign` take them."""
+        keys = (owner.pk, owner.sk)
+        for expand, expanded, key in zip(self._expanders, self._expanded, keys, strict=False):
+            if expand(expanded, key):
+                raise JobFailure(f"{self.label} cannot expand {owner.label}'s {self.scheme} key")
+        return self._expanded or keys
 
 
 @dataclass(frozen=True)
@@ -107,8 +129,7 @@ class Referee:
             code.calls,
             OPERATIONS.index(operation),
             ctypes.c_size_t(count),
-            data.pk,
-            data.sk,
+            *((data.pk, data.sk) if operation == "keypair" else code.keys_of(data)),
             messages,
             data.signatures,
             ctypes.c_size_t(BUFFER_BYTES),

@@ -1,6 +1,7 @@
 """Builds the shared libraries of a contest: the peers', ours, and the timer."""
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqrig.errors import JobFailure
-from pqrig.peers.manifests import FOLDER, Peer, Tier
+from pqrig.peers.manifests import FOLDER, Crate, Peer, Tier
 
 BUILD = Path("build", "peers")
 
@@ -21,16 +22,19 @@ class PeerBuild:
     peer: Peer
     tier: Tier
     compiler: str | None  # None for a peer with no C of its own to compile
+    variant: str = ""
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.compiler})" if self.compiler else self.name
+        name = f"{self.name}-{self.variant}" if self.variant else self.name
+        return f"{name} ({self.compiler})" if self.compiler else name
 
     @property
     def library(self) -> Path:
         """Named after all that goes into it, so that an existing one is current."""
         sources = sorted([*(FOLDER / self.name).glob("*.*"), *FOLDER.glob("peer.*")])
         inputs = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
+        inputs.update(self.variant.encode())
         if self.compiler:
             inputs.update(_run([self.compiler, "--version"]).encode())
         return BUILD.absolute() / f"{self.name}-{self.tier.march}-{inputs.hexdigest()[:12]}.so"
@@ -44,7 +48,10 @@ def compilers() -> list[str]:
 
 def build_peer(build: PeerBuild) -> None:
     BUILD.mkdir(parents=True, exist_ok=True)
-    built = _build_with_conda(build) if build.peer.conda else _build_with_cargo(build)
+    if build.peer.crate:
+        built = _build_from_source(build, build.peer.crate)
+    else:
+        built = _build_with_conda(build) if build.peer.conda else _build_with_cargo(build)
     built.replace(build.library)
 
 
@@ -82,6 +89,33 @@ def _build_with_cargo(build: PeerBuild) -> Path:
     _run(["cargo", "clean", *options, *packages], environment)
     _run(["cargo", "build", *options], environment)
     return Path(shutil.copy(work / build.name / "target/release/libpeer.so", work / build.name))
+
+
+def _build_from_source(build: PeerBuild, crate: Crate) -> Path:
+    root, own = _download(crate), FOLDER / build.name
+    sources = [path for each in crate.sources for path in sorted((root / crate.folder).glob(each))]
+    defines = [f"-D{each}" for each in crate.defines + crate.variants.get(build.variant, [])]
+    includes = [f"-I{folder}" for folder in (FOLDER, own, root / crate.include)]
+    # As in a static build, no call goes through a table, and what is not called needs nothing.
+    shared = ["-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
+    shared += ["-ffunction-sections", "-Wl,--gc-sections", "-Wl,--no-undefined"]
+    flags = ["-O3", f"-march={build.tier.march}", *shared, *defines, *includes]
+    built = build.library.with_suffix(".tmp")
+    _run([build.compiler or "cc", *flags, own / "peer.c", *sources, "-o", built])
+    return built
+
+
+def _download(crate: Crate) -> Path:
+    """The folder in which Cargo has unpacked it."""
+    manifest = BUILD.absolute() / "crates" / crate.name / "Cargo.toml"
+    manifest.parent.mkdir(parents=True, exist_ok=True)
+    manifest.write_text(
+        '[package]\nname = "peer"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
+        f'[dependencies]\n{crate.name} = "={crate.version}"\n'
+    )
+    found = _run(["cargo", "metadata", "--format-version=1", f"--manifest-path={manifest}"])
+    paths = {each["name"]: each["manifest_path"] for each in json.loads(found)["packages"]}
+    return Path(paths[crate.name]).parent
 
 
 def _build_with_conda(build: PeerBuild) -> Path:

@@ -31,8 +31,20 @@ TIERS = (
 )
 
 
+class Crate(Manifest):
+    """A crate whose C is compiled with the peer's peer.c. Paths are within the crate."""
+
+    name: Name
+    version: str
+    include: str
+    folder: str
+    sources: list[str]  # patterns in `folder`
+    defines: list[str] = Field(default_factory=list)
+    variants: dict[Name, list[str]] = Field(default_factory=dict)  # more builds, by their defines
+
+
 class Peer(Manifest):
-    """A folder with peer.toml, and either a crate or a peer.c that links conda packages."""
+    """A folder with peer.toml, and either a Cargo.toml, or a peer.c for conda packages or `crate`."""
 
     summary: str
     tools: list[Name]
@@ -42,6 +54,7 @@ class Peer(Manifest):
     )  # the crates to rebuild with each C compiler
     conda: list[str] = Field(default_factory=list)
     libraries: list[Name] = Field(default_factory=list)
+    crate: Crate | None = None
 
 
 class Contest(Manifest):
@@ -52,6 +65,7 @@ class Contest(Manifest):
     # Ours, where the fastest would not do.
     implementation: dict[TierName, Name] = Field(default_factory=dict)
     same_secret_keys: bool = True  # false where the specification leaves their format open
+    expanded: bool = False  # whether there is a second contest, from cached keys
 
 
 class _Contests(Manifest):
