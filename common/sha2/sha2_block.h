@@ -1,8 +1,15 @@
 /* The batched compression functions on lane vectors, for schemes that build their blocks word by
  * word and keep data in words from one hash to the next.
  *
- * A SHA-256 backend's `inline` header may define SHA256_FUSED(state, block): the compression on a
- * sha256_lanes[8] and a sha256_lanes[16], as code that the compiler can prune. */
+ * A SHA-256 backend's `inline` header may define either of these:
+ *   SHA256_FUSED(state, block)
+ *     the compression on a sha256_lanes[8] and a sha256_lanes[16], as code that the compiler can
+ *     prune
+ *   SHA256_CHAIN(value, words, state, head, steps)
+ *     a chain of FIPS 205, 11.2. `steps` times, at least once, the 4, 6 or 8 words of `value`
+ * become the start of the hash of one block, 22 bytes of `head` and `value`. That block has given
+ *     the uint32_t[8] `state`. The head's last two bytes count the steps, and are the upper half
+ *     of head[5], whose lower half is zero. */
 #ifndef PQRIG_SHA2_BLOCK_H
 #define PQRIG_SHA2_BLOCK_H
 

@@ -98,6 +98,12 @@ static NEVER_INLINE void iterate(node_batch *values, const spx_key *key,
     assert_address_fits(address, steps);
     spx_words block[16], *tail = block + WHOLE_ADDRESS_WORDS;
     address_words(block, address);
+#if defined(SHA256_CHAIN) && !SPX_ROBUST
+    tail[0] = address->hash_or_index << 16;
+    if (steps)
+        SHA256_CHAIN(values->words, SPX_WORDS, key->seeded256, block, steps);
+    return;
+#endif
     UNROLL
     for (unsigned i = WHOLE_ADDRESS_WORDS + SPX_WORDS + 1; i < 15; i++)
         block[i] = (spx_words){0};

@@ -83,7 +83,10 @@ static NEVER_INLINE void iterate(node_batch *restrict values, const spx_key *key
         UNROLL
         for (unsigned i = 0; i < SPX_WORDS; i++)
             values->words[i] = state[i];
-        last_address_word(&prefix[PREFIX_WORDS - 1], address, step + 1);
+        if (KECCAK_BATCH_LAYOUT == LAYOUT_BIT_INTERLEAVED)
+            last_address_word(&prefix[PREFIX_WORDS - 1], address, step + 1);
+        else
+            prefix[PREFIX_WORDS - 1] += (uint64_t)1 << 56;
     }
 }
 

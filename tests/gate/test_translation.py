@@ -7,6 +7,7 @@ import pytest
 
 from gate.test_rules import ONE_BUILD, TABLE, caught
 from pqrig.catalog import TREE
+from pqrig.check.vector_assembly import unproved
 
 full = pytest.mark.full
 AVX512 = ["avx512f", "avx512vl", "avx512bw"]
@@ -115,6 +116,41 @@ def test_a_translated_build_must_give_the_known_answer(tree):
         path.write_text(text.replace("_mm_sha256msg1_epu32", "_mm_sha256msg2_epu32"))
     result = tree.command("check", "sha256/wrong-x1", "--rule", "constant-time", *ONE_BUILD)
     caught(result, "constant-time", "does not give its known answer")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "vmovq %xmm0,%rax",
+        "vpextrd $0x1,%xmm0,%ecx",
+        "mov 0x8(%rdi),%rax",
+        "cmp (%rdi),%rdx",
+        "pop %rax",
+        "vptest %ymm0,%ymm1",
+        "vpcmpeqd %zmm0,%zmm1,%k1",
+        "kmovw (%rdi),%k1",
+        "vpgatherdd (%rdi,%zmm1,4),%zmm0{%k1}",
+        "vpscatterdd %zmm0,(%rdi,%zmm1,4){%k1}",
+        "vpmaskmovd (%rdi),%ymm1,%ymm0",
+        "vdivpd %zmm0,%zmm1,%zmm2",
+        "jmp *%rax",
+    ],
+)
+def test_reading_assembly_finds_each_way_out_of_the_vectors(text):
+    sound = ["vpternlogq $0x96,%zmm0,%zmm1,%zmm2", "vmovq  %xmm3,0x8(%rdi)", "add    $0x10,%rsi"]
+    listing = "".join(f"  4:\t{each}\n" for each in [*sound, text, "jne    0 <f>", "ret"])
+    (found,) = unproved(f"0000000000000000 <f>:\n{listing}")
+    assert f"f, where `{text}`" in found
+
+
+def test_a_leak_in_assembly_that_is_hidden_from_valgrind_does_not_pass(tree):
+    shutil.copytree(TREE / "keccak/x86_64/avx512-x1", folder := tree.root / "keccak/leaky/mine")
+    shutil.copy(TREE / "keccak/x86_64/translated.c", folder.parent)
+    source = folder / "permutation.S"
+    source.write_text(source.read_text().replace("1:\n", "1:\n    vmovq %xmm0, %rax\n"))
+    result = tree.command("check", "keccak/mine", "--rule", "constant-time", *ONE_BUILD)
+    assert "0 passed, 0 failed, 1 skipped" in result.out, result.out + result.err
+    assert "middle_rounds, where `vmovq %xmm0,%rax`" in result.out
 
 
 @full

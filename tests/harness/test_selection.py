@@ -6,6 +6,7 @@ import pytest
 
 from pqrig.build.recipes import JobRecipes
 from pqrig.plan import Selection, plan_kernels, plan_schemes
+from pqrig.targets.processor import Processor
 
 EVERYTHING = frozenset(
     ["ssse3", "sse4_1", "avx2", "bmi1", "bmi2", "sha_ni", "aes", "avx512f", "avx512vl", "avx512bw"]
@@ -90,6 +91,38 @@ def backends_of(catalog, machine, scheme, **choices):
 )
 def test_a_batched_backend_alone_gets_the_default_serial_one(catalog, x86, choice, expected):
     assert backends_of(catalog, x86, "slh-dsa-shake-128f", keccak=choice) == expected
+
+
+@pytest.mark.parametrize(
+    ("design", "scheme", "expected"),
+    [
+        ("", "ml-dsa-44/portable", "avx512-x8+avx512-x1"),
+        ("", "hawk-512/portable", "avx512-x4+avx512-x1"),
+        ("zen5", "ml-dsa-44/portable", "avx512-xor-x8+avx512-xor-x1"),
+        ("zen5", "hawk-512/portable", "avx512-x4+avx512-xor-x1"),
+    ],
+)
+@pytest.mark.parametrize("asked", [{}, {"keccak": "default"}])
+def test_the_default_suits_the_core_and_the_scheme(catalog, x86, design, scheme, expected, asked):
+    machine = replace(x86, microarchitecture=design, features=x86.features | {"fp64"})
+    (job,) = plan_schemes(catalog, machine, Selection([scheme], backends=asked)).jobs
+    assert job.backends["keccak"].name == expected
+
+
+@pytest.mark.parametrize(("vendor", "expected"), [("AuthenticAMD", "zen5"), ("GenuineIntel", "")])
+def test_zen_5_is_known_by_its_vendor_and_family(catalog, vendor, expected):
+    cpuinfo = f"processor\t: 0\nvendor_id\t: {vendor}\ncpu family\t: 26\nflags\t\t: avx2\n"
+    machine = Processor("Linux 6.1 x86_64", cpuinfo, {}).machine(catalog.platform("host"), 0)
+    assert machine.microarchitecture == expected
+
+
+@pytest.mark.parametrize(
+    ("keccak", "expected"), [("avx512-x1", []), ("avx2-x4+avx512-x1", ["-mavx2"])]
+)
+def test_a_serial_backends_flags_do_not_reach_the_scheme(catalog, x86, tmp_path, keccak, expected):
+    request = Selection(["ml-dsa-44/portable"], backends={"keccak": keccak})
+    (job,) = plan_schemes(catalog, x86, request).jobs
+    assert JobRecipes(job, tmp_path).code_flags == ["-O3", *expected]
 
 
 def test_all_gives_one_job_for_each_backend_that_runs(catalog, x86):

@@ -19,6 +19,7 @@ def write_config_header(build_folder: Path, backends: Mapping[Hash, BackendPair]
         for role, backend in (("SERIAL", pair.serial), ("BATCH", pair.batched)):
             layout = "LAYOUT_" + backend.layout.upper().replace("-", "_")
             values = {"LANES": backend.lanes, "LAYOUT": layout, "SYMBOL": backend.symbol}
+            values["RIDING"] = int(backend.riding and backend.lanes > 1)
             values |= {f"SYMBOL_{n}": symbol for n, symbol in backend.reduced_symbols.items()}
             values |= {f"P{n}": symbol for n, symbol in backend.width_symbols.items()}
             if backend.inline:

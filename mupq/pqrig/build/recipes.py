@@ -199,10 +199,11 @@ class JobRecipes(PlatformRecipes):
         self.optimisation += self.toolchain.lto_flags if job.settings.lto else []
 
     def _machine_flags(self, pairs: Iterable[BackendPair], needs: Iterable[str] = ()) -> list[str]:
-        """For code that calls these backends, whose inline headers are compiled into it."""
-        used = [backend for pair in pairs for backend in pair.both]
+        """For code that calls these backends. It holds lane vectors in a batched one's registers,
+        and a batched one's inline header is compiled into it. Nothing else of theirs reaches it."""
+        used = [pair.batched for pair in pairs if pair.batched.inline or pair.batched.lanes > 1]
         features = {*needs, *(need for backend in used for need in backend.needs)}
-        extra = dict.fromkeys(backend.cflags for backend in used)
+        extra = dict.fromkeys(backend.cflags for backend in used if backend.inline)
         return [
             *self.optimisation,
             *feature_flags(self.machine.arch, features),
@@ -212,8 +213,10 @@ class JobRecipes(PlatformRecipes):
     @cached_property
     def code_flags(self) -> list[str]:
         """How the scheme is compiled."""
-        needs = self.job.implementation.needs if self.job.implementation else ()
-        return self._machine_flags(self.job.backends.values(), needs)
+        code = self.job.implementation
+        only_calls = code and not code.family and not code.batched
+        pairs = () if only_calls else self.job.backends.values()
+        return self._machine_flags(pairs, code.needs if code else ())
 
     @property
     def recorded_flags(self) -> list[str]:
@@ -237,6 +240,7 @@ class JobRecipes(PlatformRecipes):
         if code is None:
             return flags
         defines = define_flags({"MUPQ_NAMESPACE": code.namespace, **code.defines})
+        defines += ["-DPQRIG_EXPANDS_KEYS"] * code.expands_keys
         if not code.family and code.tree in (None, code.folder) and self.machine.arch == "armv7m":
             defines += ["-DMUPQ", "-DPQM4" if "dsp" in self.machine.features else "-DPQM3"]
         # So that the length of __FILE__, in an assertion, does not depend on where the root lies.

@@ -42,11 +42,13 @@ class BackendManifest(Manifest):
     any_rounds: str | None = None  # the symbol of keccak_p.h for each of `widths`
     widths: list[Width] = Field(default_factory=list)
     layout: Literal["interleaved", "sequential", "paired", "bit-interleaved"] = "interleaved"
+    riding: bool = False
     inline: str | None = None
     sources: list[str] | None = None
     cflags: list[str] = Field(default_factory=list)
     defines: Defines = Field(default_factory=dict)
     priority: int = 0
+    priorities: dict[Literal["zen5"], int] = Field(default_factory=dict)
 
 
 class _Variants(Manifest):
@@ -73,6 +75,8 @@ class Backend:
     # By file of the hash libraries: the functions that it defines in their place; () for all.
     displaces: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     width_symbols: Mapping[int, str] = field(default_factory=dict)  # with any round count
+    priorities: Mapping[str, int] = field(default_factory=dict)  # by microarchitecture
+    riding: bool = False  # a lone hash is better off in a spare lane than on the serial backend
 
 
 def read_backends(path: Path, hashes: tuple[Hash, ...]) -> Iterator[Backend]:
@@ -142,4 +146,6 @@ def _backend(name: str, given: BackendManifest, path: Path, hashes: tuple[Hash, 
         defines=given.defines,
         priority=given.priority,
         width_symbols=widths,
+        riding=given.riding,
+        priorities={str(design): value for design, value in given.priorities.items()},
     )

@@ -15,7 +15,7 @@ from pqrig.build.programs import Program, harness_program
 from pqrig.build.toolchain import OPTIMISATION
 from pqrig.catalog import PROGRAMS
 from pqrig.catalog.backends import Backend
-from pqrig.check import builds, translation, valgrind
+from pqrig.check import builds, translation, valgrind, vector_assembly
 from pqrig.check.subject import Candidate, with_flags
 from pqrig.errors import InputError, JobFailure, JobSkipped
 from pqrig.packages import install
@@ -114,6 +114,8 @@ def _follow_translated(subject: Candidate, original: Job) -> list[str]:
         return [translation.obstacle(failure)]
     if gaps := _judge(valgrind.follow_secrets(image, subject.limits), image):
         return gaps
+    if gaps := list(vector_assembly.gaps(original, subject.workshop.build_root)):
+        return gaps
     test = _image(subject, job, harness_program("test", job.kind), *translation.SUPPORT)
     report = parse_report(subject.target.run(test, subject.limits), test)
     if job.known_answer and report.values["known answer"] != [job.known_answer]:
@@ -163,6 +165,8 @@ def _coverage(subject: Candidate, jobs: Sequence[Job]) -> list[str]:
     parts = [f"with {', '.join(covered)}"] * bool(covered)
     if translated:
         parts.append(_how_translated(translated))
+        read = dict.fromkeys(b.name for job in translated for b in vector_assembly.backends(job))
+        parts += [f"the assembly of {', '.join(read)} keeps its data in vectors"] * bool(read)
     levels = ", ".join(OPTIMISATION[each] for each in builds.levels(subject))
     parts.append(f"built by {', '.join(builds.compilers(subject))} at {levels}")
     if not translated and (missed := [b for b in _backends([subject.job]) if b not in covered]):

@@ -11,10 +11,11 @@ from pqrig.generate.armv7a import variants as armv7a
 from pqrig.generate.armv7m import aes
 from pqrig.generate.armv7m import variants as armv7m
 from pqrig.generate.backend import Backend
+from pqrig.generate.x86_64 import variants as x86_64
 
 
 def generated_folders() -> list[Backend]:
-    hashes = [*armv7m.backends(), *armv7a.backends(), *aarch64.backends()]
+    hashes = [*armv7m.backends(), *armv7a.backends(), *aarch64.backends(), *x86_64.backends()]
     return [*hashes, *aes.folders(), *dilithium.folders(), *falcon.folders()]
 
 

@@ -1,8 +1,9 @@
 """Gives each value of a scheduled block a register, with no moves even around a loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from random import Random
 
 from pqrig.generate.program import Block, Value
 
@@ -10,6 +11,7 @@ Assignment = dict[Value, int]
 Worth = Callable[[Value, int], int]  # of having a value in a register
 
 _SWEEPS = 4
+_MOST_TRADES = 400
 
 
 def allocate(
@@ -18,11 +20,14 @@ def allocate(
     entry: Sequence[int],
     exit: Sequence[int] | None = None,
     worth: Worth | None = None,
+    overwriting: Container[str] = (),
 ) -> Assignment:
     """Assigns `registers`, favouring the first ones and results that replace their first operand.
 
     The block's inputs are in `entry`. Its outputs end in `exit`, if that is given. Among the
-    assignments that do so, it looks for one of much `worth`.
+    assignments that do so, it looks for one of much `worth`. An instruction that is named in
+    `overwriting` must be the last to read its first operand, and gets that register. Some
+    outputs may then miss their `exit`, and the caller must move them.
     """
     last = block.last_uses()
     assigned = dict(zip(block.inputs, entry, strict=True))
@@ -32,13 +37,14 @@ def allocate(
         released = [assigned[value] for value in op.sources if last[value] == index]
         busy.difference_update(released)
         free = [register for register in registers if register not in busy]
-        vacant.append(set(free))
+        vacant.append(set(free) - set(released[:1] if op.name in overwriting else ()))
         if op.result is not None:
             assigned[op.result] = (released + free)[0]
             busy.add(assigned[op.result])
     router = _Router(block, assigned, vacant)
     if exit is not None:
-        router.route(dict(zip(block.outputs, exit, strict=True)))
+        route = router.untangle if overwriting else router.route
+        route(dict(zip(block.outputs, exit, strict=True)))
     if worth is not None:
         for _ in range(_SWEEPS):
             router.improve(worth)
@@ -68,6 +74,30 @@ class _Router:
             if trades:
                 self.trade(*trades[attempt * 7919 % len(trades)])
         raise ValueError("the block's outputs cannot reach their registers without a move")
+
+    def untangle(self, wanted: Assignment) -> None:
+        """`route`, as far as it gets where trades are few. The misplaced outputs form cycles, and
+        a trade within a cycle splits it in two."""
+        choose, best = Random(0).choice, (len(wanted) + 1, self.assigned)
+        for _ in range(_MOST_TRADES):
+            onward = {self.assigned[value]: register for value, register in wanted.items()}
+            if (misplaced := sum(a != b for a, b in onward.items())) < best[0]:
+                best = misplaced, dict(self.assigned)
+            if not misplaced:
+                break
+            cycle = {}
+            for start in sorted(onward, key=lambda each: each in onward.values()):
+                register: int | None = start
+                while register is not None and register not in cycle:
+                    cycle[register], register = start, onward.get(register)
+            trades = [
+                (index, a, b)
+                for index, vacant in enumerate(self.vacant)
+                for a, b in combinations(sorted(vacant), 2)
+            ]
+            splits = [(i, a, b) for i, a, b in trades if a in cycle and cycle[a] == cycle.get(b)]
+            self.trade(*choose(splits or trades))
+        self.assigned.update(best[1])
 
     def improve(self, worth: Worth) -> None:
         """Makes each trade that loses nothing and can be undone before the end."""

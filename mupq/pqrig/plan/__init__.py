@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from pqrig import compat
@@ -115,17 +115,22 @@ class _Planner:
         wanted = named(self.request.select or ["*"])
         return [self.catalog.kernels[name] for name in wanted if name not in unwanted]
 
+    def pairs(self, hash_: Hash, most_lanes: int | None) -> list[BackendPair]:
+        chooser = self.choosers[hash_]
+        if hash_ not in self.chosen:
+            return [chooser.default(most_lanes)]
+        pairs = []
+        for word in self.request.backends[hash_].split(","):
+            with suppress(InputError):  # noted when it was first read
+                pairs += chooser.parse(word, most_lanes)
+        return pairs
+
     def jobs(
         self, implementation: Implementation, kernel: Kernel | None, message_bytes: int
     ) -> Iterator[Job]:
         hashes = [hash_ for hash_ in HASHES if hash_ in implementation.hashes]
         with self.noting_problems():
-            axes = [
-                self.chosen[h]
-                if h in self.chosen
-                else [self.choosers[h].default(implementation.most_lanes)]
-                for h in hashes
-            ]
+            axes = [self.pairs(hash_, implementation.most_lanes) for hash_ in hashes]
             for pairs in itertools.product(*axes):
                 if not implementation.batched:
                     pairs = tuple(BackendPair(pair.serial, pair.serial) for pair in pairs)

@@ -28,12 +28,12 @@ class BackendChooser:
         filled = (b for b in self.available if most_lanes is None or b.lanes <= most_lanes)
         return self._pair(self._best(filled), None)
 
-    def parse(self, word: str) -> list[BackendPair]:
+    def parse(self, word: str, most_lanes: int | None = None) -> list[BackendPair]:
         """The pairs for `all`, `default`, `BATCHED` or `BATCHED+SERIAL`."""
         batched, plus, serial = (part.strip() for part in word.partition("+"))
         partner = self._named(serial) if plus else self.default().serial
         if word.strip() == "default":
-            return [self.default()]
+            return [self.default(most_lanes)]
         if batched == "all":
             return [self._pair(backend, partner) for backend in self.available]
         pair = self._pair(self._named(batched), partner)
@@ -57,7 +57,8 @@ class BackendChooser:
         return BackendPair(batched, serial or self._best(b for b in self.available if b.lanes == 1))
 
     def _best(self, candidates: Iterable[Backend]) -> Backend:
-        best = max(candidates, key=lambda backend: backend.priority, default=None)
+        design = self.machine.microarchitecture
+        best = max(candidates, key=lambda b: b.priorities.get(design, b.priority), default=None)
         if best is None:
             raise InputError(f"no serial {self.hash} backend runs on {self.machine.platform.name}")
         return best

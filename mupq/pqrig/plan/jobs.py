@@ -34,6 +34,7 @@ class Machine:
     favourites: Mapping[Hash, str] = field(default_factory=dict)  # its core's fastest backends
     virtual: bool = False  # its system runs under a hypervisor or an emulator
     model_errors: Mapping[CodeKind, HeldOutError] = field(default_factory=dict)  # of its model
+    microarchitecture: str = ""  # if backends have priorities for it
 
     @property
     def counters(self) -> dict[str, Counter]:

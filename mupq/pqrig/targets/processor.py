@@ -60,6 +60,8 @@ _DARWIN_FEATURES = {
     "FEAT_SHA512": "sha512",
     "FEAT_FCMA": "fcma",
 }
+# By vendor and family, in decimal as Linux gives it.
+_DESIGNS: Mapping[tuple[str | None, str | None], str] = {("AuthenticAMD", "26"): "zen5"}
 # An Intel Mac's names, where they are not Linux's in upper case.
 _INTEL_MAC_FEATURES = {
     "avx1.0": "avx",
@@ -121,6 +123,7 @@ class Processor:
             system=self.system.split()[0].lower(),
             virtual=self.virtual,
             favourites=_favourites(core),
+            microarchitecture=_DESIGNS.get((info.get("vendor_id"), info.get("cpu family")), ""),
             details={
                 "system": self.system.rpartition(" ")[0],
                 "cpu": cpu,

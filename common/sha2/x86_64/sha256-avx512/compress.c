@@ -1,4 +1,0 @@
-#include "ternary_logic.h"
-
-#define SHA2_TERNARY TERNARY_LOGIC
-#include "sha2_kernel.h"

@@ -1,2 +1,0 @@
-#include "inline.h"
-#include "keccak_kernel.h"

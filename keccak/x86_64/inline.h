@@ -1,0 +1,3 @@
+#ifndef PQRIG_TRANSLATED
+#include "keccak_short.h"
+#endif

@@ -1,0 +1,1 @@
+"""Keccak and SHA-256 for x86-64."""
