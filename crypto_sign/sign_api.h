@@ -34,6 +34,15 @@ int crypto_sign_expanded(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t ml
                          const uint8_t *expanded);
 #endif
 
+#ifdef CRYPTO_EXPANDEDPUBLICKEYBYTES
+/* The same for many verifications. */
+int crypto_sign_expand_public_key(uint8_t *expanded, const uint8_t *pk);
+int crypto_sign_verify_expanded(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                                const uint8_t *expanded);
+int crypto_sign_open_expanded(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+                              const uint8_t *expanded);
+#endif
+
 #ifdef PQRIG_SIGN_OPTIONS
 #include "sign_options.h"
 
@@ -50,6 +59,13 @@ int crypto_sign_signature_with(uint8_t *sig, size_t *siglen, const uint8_t *m, s
                                const sign_options *options, const uint8_t *sk);
 int crypto_sign_verify_with(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                             const sign_options *options, const uint8_t *pk);
+#ifdef CRYPTO_EXPANDEDKEYBYTES
+int crypto_sign_signature_expanded_with(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                                        const sign_options *options, const uint8_t *expanded);
+int crypto_sign_verify_expanded_with(const uint8_t *sig, size_t siglen, const uint8_t *m,
+                                     size_t mlen, const sign_options *options,
+                                     const uint8_t *expanded);
+#endif
 #endif
 
 #endif

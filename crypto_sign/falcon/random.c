@@ -16,6 +16,10 @@ void falcon_random_init(falcon_random *random, const uint8_t seed[FALCON_SEED_BY
         random->seed[i] = ENCODE(load64_le(seed + 8 * i));
     random->blocks = 0;
     random->next = sizeof random->bytes;
+#ifdef FALCON_LOOKAHEAD
+    random->trials.count = 0;
+    random->trials.next = 0;
+#endif
 }
 
 /* What is unread moves to just before the new blocks. */

@@ -7,6 +7,11 @@
 #include "modq.h"
 #include "random.h"
 
+/* With this, the leaves' widths are derived at each use, and the tree is walked in place. */
+#ifndef FALCON_SMALL_STACK
+#define FALCON_SMALL_STACK 0
+#endif
+
 /* A basis, as the secret key encodes it. */
 typedef struct {
     int8_t f[FALCON_N], g[FALCON_N], F[FALCON_N];
@@ -23,16 +28,23 @@ typedef struct __attribute__((may_alias)) {
     real f_over_q[FALCON_N];              /* t1 = c f / q */
     real g_over_d[FALCON_N], l[FALCON_N]; /* t0 + (t1 - z1) l = c g* / d - z1 l */
     real skews[FALCON_LOGN - 1][FALCON_N / 4];
-    real inverse_sigmas[2][FALCON_N / 2];
+    real leaves[FALCON_SMALL_STACK ? 1 : 2][FALCON_N / 2]; /* 1 / sigma in each half, or sqrt(D) */
 } falcon_trapdoor;
 
-/* Returns -1 unless f is invertible, G is small, and every leaf is within the sampler's range. */
-int falcon_expand(falcon_trapdoor *key, const falcon_basis *basis);
+/* All of the key but its tree. Returns -1 unless f is invertible and G is small. */
+int falcon_plant(falcon_trapdoor *key, const falcon_basis *basis);
+
+/* The tree of a planted key. Returns -1 unless every leaf is within the sampler's range. */
+int falcon_grow(falcon_trapdoor *key);
 
 /* Algorithm 10, lines 3 to 9, once: s2 of a sample for the hashed message c. c is at most q in
  * size, and s2 at most (q + 1) / 2. */
 void falcon_sample(modq_poly *s2, const modq_poly *c, const falcon_trapdoor *key,
                    falcon_random *random);
+
+/* falcon_grow and falcon_sample, in the key's own room. Returns s2, which lies there, or NULL.
+ * Of the key, only h is left. */
+modq_poly *falcon_sample_once(falcon_trapdoor *key, const modq_poly *c, falcon_random *random);
 
 /* The transforms of n coefficients. */
 void falcon_small_to_ntt(modq_poly *out, const int8_t *small);

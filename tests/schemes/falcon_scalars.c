@@ -2,6 +2,7 @@
  * inputs, it takes every STRIDEth. */
 #include <string.h>
 
+#include "../../crypto_sign/ntru/emulated/reciprocal.h"
 #include "encoding.h"
 #include "falcon_proof.h"
 #include "limbs.h"
@@ -72,6 +73,14 @@ static void vectors(void) {
     proved("vector");
 }
 #endif
+
+static void reciprocals(void) {
+    EVERY_WORD(word) {
+        const uint64_t d = (uint32_t)word | 1u << 31, r = reciprocal((uint32_t)d);
+        HOLDS((d + 1) * r <= 1ull << 63 && d * r > (1ull << 63) - (1ull << 34));
+    }
+    proved("reciprocal");
+}
 
 /* The doubles are those that a float holds: every exponent, and every tie that 24 bits can make. */
 static void roundings(void) {
@@ -172,6 +181,7 @@ int main(void) {
 #ifdef FALCON_NTT_WIDTH
     vectors();
 #endif
+    reciprocals();
     roundings();
     keys();
     signatures();

@@ -4,10 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pqrig_config.h"
+
+#undef FALCON_LOOKAHEAD
 #define falcon_sample_z replayed_sample_z
 #define falcon_small_to_ntt replayed_small_to_ntt
 #define falcon_small_to_fft replayed_small_to_fft
-#define falcon_expand replayed_expand
+#define falcon_plant replayed_plant
+#define falcon_grow replayed_grow
+#define falcon_sample_once replayed_sample_once
 #define falcon_sample replayed_sample
 #include "trapdoor.c"
 
@@ -34,7 +39,7 @@ int main(void) {
         ((int8_t *)&basis)[i] = (int8_t)next_number();
     for (unsigned i = 0; i < FALCON_N; i++)
         c.c[i] = (int16_t)next_number();
-    if (falcon_expand(&key, &basis))
+    if (falcon_plant(&key, &basis) || falcon_grow(&key))
         return 1;
     falcon_sample(&s2, &c, &key, NULL);
     for (unsigned i = 0; i < FALCON_N; i++)

@@ -28,12 +28,13 @@ def full(*values):
 def planted(tmp_path):
     """A catalog with falcon-512/planted, which is `portable` with one edit."""
 
-    def plant(name, sound, faulty):
+    def plant(names, sound, faulty):
         folder = tmp_path / "crypto_sign/falcon/planted"
         folder.mkdir(parents=True)
-        source = (TREE / "crypto_sign/falcon" / name).read_text()
-        assert sound in source
-        (folder / name).write_text(source.replace(sound, faulty))
+        sources = {name: (TREE / "crypto_sign/falcon" / name).read_text() for name in names}
+        assert sound in "".join(sources.values())
+        for name, source in sources.items():
+            (folder / name).write_text(source.replace(sound, faulty))
         (folder / "implementation.toml").write_text('summary = "Biased"\nuses = ["portable"]\n')
         return load_catalog([tmp_path])
 
@@ -108,9 +109,21 @@ def test_sampler_z_is_gaussian_and_rejects_as_often_at_any_centre_and_width(run_
     ],
 )
 def test_a_bias_planted_in_sampler_z_is_found(run_c, planted, sound, faulty, check):
-    catalog = planted("sampler.c", sound, faulty)
+    catalog = planted(["sampler.c", "sampler_constants.h"], sound, faulty)
     p_values = sampler_z_p_values(run_c, "falcon-512/planted", 512, 200_000, catalog=catalog)
     assert p_values[check] < LEAST_P, p_values
+
+
+@pytest.mark.parametrize(
+    ("n", "keccak", "pairs"),
+    [(512, "portable-x5", 200_000), full(512, "portable", 10**7), full(1024, "avx2-x4", 10**7)],
+)
+def test_looking_ahead_gives_the_same_samples_from_the_same_bytes(run_c, n, keccak, pairs):
+    options = {"backends": {"keccak": keccak}, "defines": {"PAIRS": pairs}}
+    output = run_c(HERE / "falcon_lookahead.c", f"falcon-{n}/avx2", **options)
+    agreeing, ties = map(int, output.split())
+    assert agreeing == pairs
+    assert ties > pairs / 200
 
 
 def assert_same_walk(run_c, select, basis, c, calls, s2):
@@ -221,11 +234,11 @@ def test_signatures_are_spherical_gaussians_that_show_nothing_of_the_key(
     ("sound", "faulty"),
     [
         full("real_neg(skews[k])", "real_neg(real_half(skews[k]))"),
-        full("inverse_sigmas[w->mirrored]", "inverse_sigmas[0]"),
+        full("leaves[half]", "leaves[half & 0]"),
         full("REAL(1 / FALCON_SIGMA)", "REAL(0.99 / FALCON_SIGMA)"),
     ],
 )
 def test_a_bias_planted_in_the_tree_shows_in_whole_signatures(run_c, planted, sound, faulty):
-    catalog = planted("trapdoor.c", sound, faulty)
+    catalog = planted(["trapdoor.c"], sound, faulty)
     p_values = signature_p_values(run_c, "falcon-512/planted", 500, catalog=catalog)
     assert min(p_values.values()) < LEAST_P, p_values

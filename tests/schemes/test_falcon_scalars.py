@@ -33,6 +33,7 @@ def test_falcon_computes_what_the_specification_defines(run_c, select, platform,
     output = run_c(HERE / "falcon_scalars.c", select, platform=platform, defines={"STRIDE": stride})
     tried, n = inputs_tried(output), 1024 if "1024" in select else 512
     assert tried["montgomery"] == tried["integer"] == len(range(0, 2**32, stride))
+    assert tried["reciprocal"] == tried["integer"]
     assert tried["times"] == n * 2**16
     assert tried.get("vector") == (n * 2**16 if select.endswith(("avx2", "neon")) else None)
     assert tried["signature"] == 8 * 2 * 2304
@@ -47,7 +48,7 @@ def test_hawk_computes_what_its_page_defines(run_c, n):
 
 
 def test_the_base_samplers_table_is_the_half_gaussian_to_72_bits():
-    source = (TREE / "crypto_sign/falcon/sampler.c").read_text()
+    source = (TREE / "crypto_sign/falcon/sampler_constants.h").read_text()
     table = [int(high + low, 16) for high, low in re.findall(r"\{0x(\w+), 0x(\w{4})\}", source)]
     with localcontext(prec=60):
         weights = [(-z * z / (2 * Decimal("1.8205") ** 2)).exp() for z in range(19)]

@@ -3,17 +3,17 @@
     .syntax unified
     .thumb
 
-.macro function name
+.macro function name, last
     .section .text.\name, "ax", %progbits
     .global \name
     .type \name, %function
     .balign 4
 \name:
-    push.w {r4-r7, lr}
+    push.w {r4-\last, lr}
 .endm
 
-.macro return name
-    pop {r4-r7, pc}
+.macro return name, last
+    pop {r4-\last, pc}
     .size \name, . - \name
 .endm
 
@@ -24,99 +24,84 @@
     bfi \high, \scratch, #20, #12
 .endm
 
-/* a is r1:r0 and b is r3:r2. Their significands are added in 96 bits. */
-function falcon_real_add
-    /* Make a the larger in size. */
+/* a is r1:r0 and b is r3:r2. Their significands are added in 96 bits. Each long shift is the sum of
+ * two products by powers of two, one of which is 0. */
+function falcon_real_add, r6
+    /* The larger in size goes to r5:r4, and the other to r3:r2. */
     lsls r4, r1, #1
     cmp r0, r2
     sbcs r4, r4, r3, lsl #1
-    sbc lr, lr, lr
-    eor r4, r0, r2
-    eor r6, r1, r3
-    and r4, lr
-    and r5, r6, lr
-    eors r0, r4
-    eors r2, r4
-    eors r1, r5
-    eors r3, r5
+    sbcs r4, r4
+    uadd8 r4, r4, r4
+    eor r12, r1, r3             /* its sign says whether to subtract */
+    sel r4, r2, r0
+    sel r2, r0, r2
+    sel r5, r3, r1
+    sel r3, r1, r3
 
-    lsr r12, r1, #20            /* the result's sign, and a's exponent */
-    lsrs r6, #31
-    orr r12, r12, r6, lsl #12   /* and above those, whether to subtract */
-    unpack r1, r4, lr
-    unpack r3, r5, lr
-    subs r4, r5
-    usat r4, #6, r4
+    lsrs r0, r5, #20
+    bfi r12, r0, #0, #12        /* the result's sign, and the larger exponent */
+    unpack r5, r0, r6
+    unpack r3, r1, r6
+    subs r0, r1
+    usat r0, #6, r0
 
-    /* Shift b down by r4, into r3:r2:r7. What falls off sets the last bit. */
-    rsb r5, r4, #32
-    lsl r7, r2, r5
-    lsl lr, r3, r5
-    negs r5, r5
-    lsr r6, r2, r5
-    orrs r7, r6
-    lsr r5, r3, r5
-    orr lr, r5
-    rsb r5, r4, #64
-    lsl r6, r3, r5
-    orrs r7, r6
-    lsl r5, r2, r5
-    cmp r5, #1
-    sbcs r5, r5                 /* 0 if something fell off, and else all ones */
-    adds r5, #1
-    orrs r7, r5
-    lsrs r2, r4
-    orr r2, lr
-    lsrs r3, r4
+    /* Shift the smaller down by r0, into r2:r1:r0. What falls off joins the bits below the three
+     * that rounding can need. */
+    adds r2, r2
+    adcs r3, r3
+    mov r6, #0x80000000
+    sub r1, r0, #32
+    lsr r1, r6, r1
+    lsrs r6, r0
+    umull lr, r0, r2, r1
+    orr r0, r0, lr, lsr #3
+    umull lr, r1, r3, r1
+    orr r0, lr
+    umlal r0, r1, r2, r6
+    movs r2, #0
+    umlal r1, r2, r3, r6
 
-    /* Add it, or its complement and 1. */
-    sbfx r6, r12, #12, #1
-    eors r7, r6
-    eors r2, r6
-    eors r3, r6
-    cmn r6, r6
-    adcs r7, #0
-    adcs r0, r2
-    adcs r1, r3
-
-    /* Shift r1:r0:r7 up by r4, from 10 to 64, into r1:r0:r7 with the top bit set. */
-    clz r4, r1
-    clz r5, r0
-    lsrs r6, r4, #5
-    mla r4, r5, r6, r4
-    rsb r5, r4, #32
-    lsls r1, r4
-    lsr r2, r0, r5
-    orrs r1, r2
-    lsr r3, r7, r5
-    negs r5, r5
-    lsl r2, r0, r5
-    orrs r1, r2
-    lsl r2, r7, r5
-    orrs r3, r2
-    rsb r5, r4, #64
-    lsr r2, r7, r5
-    orrs r1, r2
-    lsls r0, r4
-    orrs r0, r3
-    lsls r7, r4
-
-    /* The hidden bit will add 1 to the exponent. A zero result has none. */
-    sub r12, r4
-    add r12, #10
-    and r12, r12, r1, asr #31
-    lsls r2, r0, #21
-    orr r2, r2, r7, lsr #1
-    lsrs r3, r0, #12            /* the last bit kept decides a tie */
-    lsr r0, r0, #11
-    orr r0, r0, r1, lsl #21
-    lsr r1, r1, #11
-    sbcs r2, #0x80000000
+    /* Add it, or its complement and 1, into r5:r4:r0. */
+    eor r0, r0, r12, asr #31
+    eor r1, r1, r12, asr #31
+    eor r2, r2, r12, asr #31
+    cmn r12, r12
     adcs r0, #0
-    adc r1, r1, r12, lsl #20
-return falcon_real_add
+    adcs r4, r1
+    adcs r5, r2
 
-function falcon_real_mul
+    /* Shift that up by r2, from 0 to 54, into r1:r5:r2, with the top bit at 21. */
+    clz r2, r5
+    clz r3, r4
+    lsrs r6, r2, #5
+    mla r2, r3, r6, r2
+    subs r2, #10
+    sub r12, r2
+    movs r3, #1
+    sub r6, r2, #32
+    lsl r6, r3, r6
+    lsls r3, r2
+    mul r1, r5, r3
+    mla r1, r4, r6, r1
+    umull r2, r5, r0, r3
+    umlal r5, r1, r4, r3
+    umlal r5, r1, r0, r6
+
+    /* The last bit of r5 is half a place. It carries if more follows, or the place is odd. The
+     * hidden bit will add 1 to the exponent, and a zero result has neither. */
+    sbfx r3, r1, #21, #1
+    and r12, r3
+    lsrs r3, r5, #2
+    adcs r2, r2, #0xffffffff
+    adcs r5, #0
+    adc r1, #0
+    lsrs r1, #1
+    rrx r0, r5
+    add r1, r1, r12, lsl #20
+return falcon_real_add, r6
+
+function falcon_real_mul, r7
     eor r12, r1, r3
     unpack r1, r4, lr
     unpack r3, r5, r6
@@ -152,4 +137,4 @@ function falcon_real_mul
     sbcs r4, #0x80000000
     adcs r0, #0
     adc r1, r12
-return falcon_real_mul
+return falcon_real_mul, r7

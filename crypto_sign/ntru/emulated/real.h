@@ -42,9 +42,12 @@ static inline real real_half(real a) {
     return a - ((uint64_t)ct_barrier(-exponent >> 31) << 52);
 }
 
-/* The integer lands in the low bits of a double whose last place is 1. */
+/* Exact. The hidden bit adds 1 to the exponent, and a zero has neither. */
 static inline real real_of(int32_t integer) {
-    return real_sub(REAL(0x1p52) | ((uint32_t)integer ^ 0x80000000u), REAL(0x1p52 + 0x1p31));
+    const uint32_t size = ct_abs(integer), up = ct_leading_zeros(size | 1), m = size << up;
+    const uint32_t exponent = (uint32_t)ct_if_negative((int32_t)m, (int32_t)(1023 + 30 - up));
+    const uint32_t high = ((uint32_t)integer & 0x80000000u) + (exponent << 20) + (m >> 11);
+    return (uint64_t)high << 32 | m << 21;
 }
 
 #endif
