@@ -2,125 +2,129 @@
 
 #include "challenge.h"
 #include "checked.h"
-#include "expand_pool.h"
+#include "crypto_declassify.h"
 #include "fips202.h"
-#include "hash_profile.h"
-#include "keccak_lane_bytes.h"
 #include "wipe.h"
 
 #define SUFFIX 0x1f
+#define MASK_BYTES MLD_PACKED(MLD_Z_BITS)
 
-static unsigned rate_words(enum kind kind) {
-    return (kind == MATRIX ? SHAKE128_RATE : SHAKE256_RATE) / 8;
+/* In the order in which lanes take them: the longest first. */
+enum kind { SPONGE, DIGEST, MATRIX, MASK, SECRET, CHALLENGE, KINDS };
+
+typedef struct {
+    const mld_expansion *wanted;
+    uint16_t counts[KINDS], blocks[KINDS]; /* of each kind: its streams, and what each expects */
+    unsigned kind, index;                  /* of the next stream */
+    uint64_t signs[2];                     /* of each challenge */
+} progress;
+
+ALWAYS_INLINE void give_input(keccak_stream *s, const uint8_t *in, unsigned bytes,
+                              uint32_t last_word) {
+    s->in = in;
+    s->words = (uint16_t)(bytes / 8);
+    s->last_word = last_word;
 }
 
-static stream next_stream(pool *p, const mld_expansion *e) {
-    const unsigned counts[] = {!!e->digest, e->matrix ? MLD_K * MLD_L : 0, e->masks ? MLD_L : 0,
-                               e->secrets ? MLD_L + MLD_K : 0, !!e->challenge};
-    for (; p->kind < IDLE && p->index == counts[p->kind]; p->kind++)
+/* Until it has ended, a digest's `done` says which it is. */
+ALWAYS_INLINE void next_stream(void *context, keccak_stream *s) {
+    progress *const p = context;
+    const mld_expansion *const e = p->wanted;
+    for (; p->kind < KINDS && p->index == p->counts[p->kind]; p->kind++)
         p->index = 0;
-    const unsigned n = p->index++, row = n / MLD_L, column = n % MLD_L;
-    const unsigned after_nonce = SUFFIX << 16, seed_words = MLD_MU_BYTES / 8;
+    if (p->kind == KINDS) {
+        s->blocks = 0;
+        return;
+    }
+    const unsigned n = p->index++, row = n / MLD_L, column = n % MLD_L, after_nonce = SUFFIX << 16;
+    *s = (keccak_stream){
+        .kind = (uint16_t)p->kind, .rate = SHAKE256_RATE / 8, .blocks = p->blocks[p->kind]};
     switch (p->kind) {
+    case SPONGE:
+        s->sponge = e->sponge;
+        give_input(s, e->sponge_input, e->sponge_blocks * SHAKE256_RATE, 0);
+        break;
     case DIGEST:
-        return (stream){DIGEST, NULL, 0, e->digest_input, e->digest_input_bytes / 8, SUFFIX};
+        s->done = (uint16_t)n;
+        give_input(s, e->digests[n].in, e->digest_input_bytes, SUFFIX);
+        break;
     case MATRIX:
-        return (stream){MATRIX,
-                        e->matrix + row * e->stride + column,
-                        0,
-                        e->rho,
-                        MLD_SEED_BYTES / 8,
-                        column | row << 8 | after_nonce};
+        s->out = e->matrix + row * e->stride + column;
+        s->rate = SHAKE128_RATE / 8;
+        give_input(s, e->rho, MLD_SEED_BYTES, column | (e->first_row + row) << 8 | after_nonce);
+        break;
     case MASK:
-        return (stream){MASK,           e->masks + n, 0,
-                        e->secret_seed, seed_words,   (e->kappa + n) | after_nonce};
+        s->out = e->masks + n;
+        give_input(s, e->secret_seed, MLD_MU_BYTES, (e->kappa + n) | after_nonce);
+        break;
     case SECRET:
-        return (stream){SECRET, e->secrets + n, 0, e->secret_seed, seed_words, n | after_nonce};
-    case CHALLENGE:
-        return (stream){CHALLENGE, e->challenge, 0, e->commitment, MLD_COMMITMENT_BYTES / 8,
-                        SUFFIX};
+        s->out = e->secrets + n;
+        give_input(s, e->secret_seed, MLD_MU_BYTES, n | after_nonce);
+        break;
     default:
-        return (stream){.kind = IDLE};
+        s->out = e->challenge;
+        give_input(s, e->commitment, MLD_COMMITMENT_BYTES, SUFFIX);
     }
 }
 
-static void absorb(keccak_lanes state[25], unsigned lane, stream *s) {
-    const size_t rate = rate_words(s->kind), words = s->words < rate ? s->words : rate;
-    keccak_lane_xor(state, lane, s->in, words);
-    s->in += 8 * words;
-    s->words -= words;
-    if (words < rate) {
-        keccak_lane_xor_word(state, lane, words, s->last_word);
-        keccak_lane_xor_word(state, lane, rate - 1, (uint64_t)0x80 << 56);
-        s->in = NULL;
-    }
+ALWAYS_INLINE enum keccak_verdict end_digest(const mld_expansion *e, keccak_stream *s,
+                                             const uint8_t *bytes) {
+    const mld_digest *const digest = &e->digests[s->done];
+    memcpy(digest->out, bytes, e->digest_bytes);
+    if (!digest->challenge)
+        return KECCAK_ENDED;
+    crypto_declassify(digest->out, MLD_COMMITMENT_BYTES);
+    s->kind = CHALLENGE;
+    s->out = digest->challenge;
+    s->done = 0;
+    give_input(s, digest->out, MLD_COMMITMENT_BYTES, SUFFIX);
+    return KECCAK_BEGIN_AGAIN;
 }
 
-/* Takes every lane one block further. */
-static void advance(pool *p) {
-    PROFILE_HASH();
-    uint8_t *out[LANES];
-    unsigned words = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        stream *s = &p->streams[lane];
-        if (s->in)
-            absorb(p->state, lane, s);
-        if (!s->in && words < rate_words(s->kind))
-            words = rate_words(s->kind);
-        out[lane] = p->bytes[lane] + (s->kind == MASK ? s->done : 0);
-    }
-    keccak_lanes_permute(p->state);
-    keccak_lanes_extract(out, p->state, words);
-}
-
-/* Returns whether the stream has ended. */
-static int consume(pool *p, stream *s, const uint8_t *bytes, const mld_expansion *e) {
+ALWAYS_INLINE enum keccak_verdict consume(void *context, keccak_stream *s, uint8_t *bytes) {
+    progress *const p = context;
+    const mld_expansion *const e = p->wanted;
+    poly *const out = s->out;
     switch (s->kind) {
     case DIGEST:
-        memcpy(e->digest, bytes, e->digest_bytes);
-        return 1;
-    case MATRIX: /* Algorithm 30 */
-        s->done += checked_accept_uniform(s->out->c + s->done, MLD_N - s->done, bytes);
-        return s->done == MLD_N;
+        return end_digest(e, s, bytes);
+    case MATRIX: /* Algorithm 30, which branches: no old secret may lie in the slack. */
+        memset(bytes + SHAKE128_RATE, 0, MLD_BLOCK_SLACK);
+        s->done += checked_accept_uniform(out->c + s->done, MLD_N - s->done, bytes);
+        return s->done == MLD_N ? KECCAK_ENDED : KECCAK_GO_ON;
     case SECRET: /* Algorithm 31 */
-        s->done += checked_accept_bounded(s->out->c + s->done, MLD_N - s->done, bytes);
-        return s->done == MLD_N;
+        s->done += checked_accept_bounded(out->c + s->done, MLD_N - s->done, bytes);
+        return s->done == MLD_N ? KECCAK_ENDED : KECCAK_GO_ON;
     case MASK:
-        s->done += SHAKE256_RATE;
-        if (s->done >= MASK_BYTES)
-            checked_unpack(s->out, bytes, MLD_Z);
-        return s->done >= MASK_BYTES;
-    default:
-        s->done = mld_challenge_block(s->out, &p->signs, s->done, bytes);
-        return s->done == MLD_TAU;
+        s->kept += SHAKE256_RATE;
+        if (s->kept < MASK_BYTES)
+            return KECCAK_GO_ON;
+        checked_unpack(out, bytes, MLD_Z);
+        return KECCAK_ENDED;
+    default: {
+        const int second = e->digest_count > 1 && out == e->digests[1].challenge;
+        s->done = (uint16_t)mld_challenge_block(out, &p->signs[second], s->done, bytes);
+        return s->done == MLD_TAU ? KECCAK_ENDED : KECCAK_GO_ON;
+    }
     }
 }
 
-NEVER_INLINE void mld_expand(const mld_expansion *wanted) {
-    pool p;
-    unsigned busy = 0;
-    p.kind = DIGEST;
-    p.index = 0;
-    memset(p.state, 0, sizeof p.state);
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        /* The matrix is sampled with branches, so no old secret may lie in the slack. */
-        memset(p.bytes[lane] + SHAKE128_RATE, 0, MLD_BLOCK_SLACK);
-        p.streams[lane] = next_stream(&p, wanted);
-        busy += p.streams[lane].kind != IDLE;
-    }
-    while (busy) {
-        advance(&p);
-        for (unsigned lane = 0; lane < LANES; lane++) {
-            stream *s = &p.streams[lane];
-            if (s->kind == IDLE || s->in || !consume(&p, s, p.bytes[lane], wanted))
-                continue;
-            *s = next_stream(&p, wanted);
-            if (s->kind == IDLE)
-                busy--;
-            else
-                keccak_lane_clear(p.state, lane);
-        }
-    }
-    if (wanted->secret_seed)
-        wipe(&p, sizeof p);
+NEVER_INLINE void mld_expand(const mld_expansion *e) {
+    const unsigned challenged = e->digest_count && e->digests[0].challenge;
+    progress p = {
+        .wanted = e,
+        .counts = {e->sponge_blocks > 0, e->digest_count, e->rows * MLD_L, e->mask_count,
+                   e->secrets ? MLD_L + MLD_K : 0, e->challenge != NULL},
+        .blocks = {e->sponge_blocks, e->digest_input_bytes / SHAKE256_RATE + 1 + challenged,
+                   3 * MLD_N / SHAKE128_RATE + 1, MASK_BYTES / SHAKE256_RATE + 1, 2, 1},
+    };
+    keccak_pool pool;
+    unsigned blocks = 0;
+    assert_bound(e->digest_count <= 2);
+    for (unsigned kind = 0; kind < KINDS; kind++)
+        blocks += p.counts[kind] * p.blocks[kind];
+    keccak_pool_run(&pool, blocks, next_stream, consume, &p);
+    /* EXPAND_FRAMES reaches past a wide pool with room to spare, and its callers wipe that once. */
+    if (e->secret_seed && KECCAK_BATCH_LANES < 4)
+        wipe(&pool, sizeof pool);
 }

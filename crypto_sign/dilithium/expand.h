@@ -1,27 +1,40 @@
-/* Everything that is expanded from a seed, pooled over the lanes of the batched Keccak. A lane
- * takes the next polynomial as soon as its own is full. */
+/* Everything that is expanded from a seed, and the long hashes that can ride beside it, pooled over
+ * the lanes of the batched Keccak. */
 #ifndef MLD_EXPAND_H
 #define MLD_EXPAND_H
 
 #include "arithmetic.h"
-#include "pqrig_config.h"
 
-/* Each part is left out if its output is NULL. */
+#define KECCAK_POOL_KEPT_BYTES MLD_PACKED(MLD_Z_BITS)
+#include "keccak_pool.h"
+
+/* SHAKE256 of `in`. With `challenge`, the output is public, and SampleInBall takes it. */
 typedef struct {
-    /* SHAKE256 of a long input, which would otherwise keep the serial backend busy alone. Both
-     * lengths are multiples of 8, and the output is at most one block. */
-    uint8_t *digest;
-    const uint8_t *digest_input;
-    size_t digest_bytes, digest_input_bytes;
+    uint8_t *out;
+    const uint8_t *in;
+    poly *challenge;
+} mld_digest;
 
-    /* ExpandA (Algorithm 32), with row i at matrix + i * stride. */
+/* Each part is left out if its count is 0, or its output NULL. */
+typedef struct {
+    /* Whole blocks for a serial state of SHAKE256 to absorb. */
+    uint64_t *sponge;
+    const uint8_t *sponge_input;
+    unsigned sponge_blocks;
+
+    /* Both lengths are multiples of 8. An output is at most one block, and may overlap its input.
+     */
+    const mld_digest *digests;
+    unsigned digest_count, digest_bytes, digest_input_bytes;
+
+    /* ExpandA (Algorithm 32), with row first_row + i at matrix + i * stride. */
     poly *matrix;
-    unsigned stride;
+    unsigned first_row, rows, stride;
     const uint8_t *rho;
 
     /* ExpandMask (Algorithm 34) from kappa on, or ExpandS (Algorithm 33): s1, then s2. */
     poly *masks, *secrets;
-    unsigned kappa;
+    unsigned mask_count, kappa;
     const uint8_t *secret_seed;
 
     poly *challenge;
@@ -29,5 +42,13 @@ typedef struct {
 } mld_expansion;
 
 void mld_expand(const mld_expansion *wanted);
+
+/* How far below its caller mld_expand leaves secrets: past the pool, the Keccak backend spills its
+ * states, four at most at a time, and registers. No other step goes as deep. The sum is tight for
+ * one lane, since a microcontroller's stack is scarce. */
+#define EXPAND_FRAMES                                                                              \
+    (sizeof(keccak_pool) + (KECCAK_BATCH_LANES == 1                                                \
+                                ? 400                                                              \
+                                : 200 * (KECCAK_BATCH_LANES < 4 ? KECCAK_BATCH_LANES : 4) + 600))
 
 #endif

@@ -1,159 +1,172 @@
 #include "internal.h"
 
-#include "challenge.h"
-#include "checked.h"
-#include "crypto_declassify.h"
-#include "expand.h"
-#include "expand_pool.h"
-#include "fips202.h"
-#include "rounding.h"
-#include "wipe.h"
+#include "attempts.h"
+#include "keccak_serial.h"
 
-#define W1_AT(i) (MLD_MU_BYTES + (i) * MLD_PACKED(MLD_W1_BITS)) /* after mu */
+/* Where a spare lane pays, the matrix comes two rows at a time. Beside them, the public key is
+ * hashed as far as it is known. */
+#define ROWS_AT_ONCE (KECCAK_BATCH_RIDING ? 2 : MLD_K)
 
-/* With a lane to spare, the commitment is hashed beside the masks of the next attempt. */
-#define MASKS_AHEAD (KECCAK_BATCH_LANES > MLD_L)
+/* Keys with all that follows from them alone. */
+typedef struct __attribute__((may_alias)) {
+    uint8_t start[MLD_SEED_BYTES + MLD_SEED_BYTES + MLD_MU_BYTES];
+    poly a[MLD_K * MLD_L];
+    s_factors s;
+    t0_factor t0[MLD_K];
+} secret_key;
 
-/* Algorithm 6, lines 3 to 6. */
+typedef struct __attribute__((may_alias)) {
+    uint8_t tr[MLD_MU_BYTES];
+    poly a[MLD_K * (MLD_L + 1)];
+} public_key;
+
+_Static_assert(sizeof(secret_key) <= MLD_EXPANDED_SK_BYTES, "params.h has too little room");
+_Static_assert(sizeof(public_key) <= MLD_EXPANDED_PK_BYTES, "params.h has too little room");
+
+/* Algorithm 6, lines 3 to 10. */
 void mld_make_keys(uint8_t *pk, uint8_t *sk, const uint8_t rho_prime[MLD_MU_BYTES]) {
-    poly a[MLD_K * MLD_L], s[MLD_L + MLD_K], t1;
-    mld_expand(&(mld_expansion){
-        .matrix = a, .stride = MLD_L, .rho = pk, .secrets = s, .secret_seed = rho_prime});
+    poly a[ROWS_AT_ONCE * MLD_L], s[MLD_L + MLD_K], t1;
+    uint64_t sponge[25] = {0};
+    mld_expansion e = {.sponge = sponge,
+                       .sponge_input = pk,
+                       .matrix = a,
+                       .rows = ROWS_AT_ONCE,
+                       .stride = MLD_L,
+                       .rho = pk,
+                       .secrets = s,
+                       .secret_seed = rho_prime};
+    mld_expand(&e);
+    e.secrets = NULL;
+    e.secret_seed = NULL;
     for (unsigned j = 0; j < MLD_L + MLD_K; j++)
         checked_pack(sk + MLD_SK_S1(j), &s[j], MLD_S);
     for (unsigned j = 0; j < MLD_L; j++)
         checked_ntt(&s[j]);
     for (unsigned i = 0; i < MLD_K; i++) {
         poly *t0 = &s[MLD_L + i];
-        checked_dot(&t1, &a[i * MLD_L], s, MLD_L);
+        if (i == e.first_row + ROWS_AT_ONCE) {
+            e.first_row = i;
+            e.sponge_blocks = (unsigned)(pk + MLD_PK_T1(i) - e.sponge_input) / SHAKE256_RATE;
+            mld_expand(&e);
+            e.sponge_input += e.sponge_blocks * SHAKE256_RATE;
+        }
+        checked_dot(&t1, &a[i % ROWS_AT_ONCE * MLD_L], s, MLD_L);
         checked_inverse_ntt(&t1);
         mld_split_key(&t1, t0);
         checked_pack(pk + MLD_PK_T1(i), &t1, MLD_T1);
         checked_pack(sk + MLD_SK_T0(i), t0, MLD_T0);
     }
+    const size_t rest = (size_t)(pk + MLD_PK_BYTES - e.sponge_input);
+    keccak_pad(sponge, keccak_absorb(sponge, 0, KECCAK_SHAKE256, e.sponge_input, rest),
+               KECCAK_SHAKE256);
+    keccak_squeeze(sponge, 0, KECCAK_SHAKE256, sk + MLD_SK_TR, MLD_TR_BYTES);
     wipe(s, sizeof s);
     wipe_stack(EXPAND_FRAMES);
-}
-
-typedef struct {
-    poly s[MLD_K], y[1 + MASKS_AHEAD][MLD_L], w[MLD_K], c;
-    poly scratch[MLD_L];
-    uint8_t mu_and_w1[W1_AT(MLD_K)];
-} signer;
-
-/* Algorithm 7, lines 12 and 13. */
-static void commit(signer *v, const poly *a, const poly y[MLD_L]) {
-    for (unsigned j = 0; j < MLD_L; j++) {
-        v->scratch[j] = y[j];
-        checked_ntt(&v->scratch[j]);
-    }
-    for (unsigned i = 0; i < MLD_K; i++) {
-        checked_dot(&v->w[i], &a[i * MLD_L], v->scratch, MLD_L);
-        checked_inverse_ntt(&v->w[i]);
-        mld_high_bits(&v->c, &v->w[i]);
-        checked_pack(v->mu_and_w1 + W1_AT(i), &v->c, MLD_W1);
-    }
-}
-
-/* Lines 16 to 33, given the commitment hash c~ in `sig`. Returns whether the attempt succeeded. Few
- * attempts get as far as t0, so it is transformed only when it is needed. */
-static int respond(uint8_t *sig, signer *v, poly y[MLD_L], const uint8_t *sk) {
-    poly *const product = v->scratch;
-    crypto_declassify(sig, MLD_COMMITMENT_BYTES);
-    mld_challenge(&v->c, sig);
-    checked_ntt(&v->c);
-    for (unsigned i = 0; i < MLD_K; i++) {
-        mld_product(product, &v->c, &v->s[i]);
-        if (mld_subtract_cs2(&v->w[i], product) || (i < MLD_L && mld_add_cs1(&y[i], product)))
-            return 0;
-    }
-    memset(sig + MLD_SIG_HINTS, 0, MLD_HINT_BYTES);
-    for (unsigned i = 0; i < MLD_K; i++) {
-        checked_unpack(product, sk + MLD_SK_T0(i), MLD_T0);
-        checked_ntt(product);
-        mld_product(product, &v->c, product);
-        if (mld_make_hints(sig + MLD_SIG_HINTS, i, product, &v->w[i]))
-            return 0;
-    }
-    for (unsigned j = 0; j < MLD_L; j++)
-        checked_pack(sig + MLD_SIG_Z(j), &y[j], MLD_Z);
-    return 1;
-}
-
-/* Algorithm 7, from line 1, with mu in `v` and room for the matrix in `a`. */
-static int try_attempts(uint8_t *sig, signer *v, poly *a, const uint8_t *rho_double_prime,
-                        const uint8_t *sk) {
-    for (unsigned i = 0; i < MLD_K; i++)
-        if (mld_load_secrets(&v->s[i], v->scratch, sk, i))
-            return -1;
-    mld_expand(&(mld_expansion){.matrix = a,
-                                .stride = MLD_L,
-                                .rho = sk,
-                                .masks = v->y[0],
-                                .secret_seed = rho_double_prime});
-    for (unsigned attempt = 0; attempt < MLD_MOST_ATTEMPTS; attempt++) {
-        poly *const y = v->y[attempt & MASKS_AHEAD];
-        mld_expansion next = {.masks = v->y[~attempt & MASKS_AHEAD],
-                              .kappa = (attempt + 1) * MLD_L,
-                              .secret_seed = rho_double_prime};
-        commit(v, a, y);
-        if (MASKS_AHEAD) {
-            next.digest = sig;
-            next.digest_bytes = MLD_COMMITMENT_BYTES;
-            next.digest_input = v->mu_and_w1;
-            next.digest_input_bytes = sizeof v->mu_and_w1;
-            mld_expand(&next);
-        } else {
-            shake256(sig, MLD_COMMITMENT_BYTES, v->mu_and_w1, sizeof v->mu_and_w1);
-        }
-        if (respond(sig, v, y, sk))
-            return 0;
-        if (!MASKS_AHEAD)
-            mld_expand(&next);
-    }
-    return -1;
 }
 
 int mld_sign(uint8_t *sig, const uint8_t mu[MLD_MU_BYTES],
              const uint8_t rho_double_prime[MLD_MU_BYTES], const uint8_t *sk) {
     poly a[MLD_K * MLD_L];
+    s_factors s;
     signer v;
-    memcpy(v.mu_and_w1, mu, MLD_MU_BYTES);
-    const int status = try_attempts(sig, &v, a, rho_double_prime, sk);
+    mld_expansion first = {
+        .matrix = a, .rows = MLD_K, .stride = MLD_L, .rho = sk, .secret_seed = rho_double_prime};
+    const int failed = load_s(&s, v.scratch, sk) ||
+                       try_attempts(sig, &v, mu, &(signing_key){a, &s, NULL, sk}, &first);
+    wipe(&s, sizeof s);
+    wipe(&v, sizeof v);
+    wipe_stack(EXPAND_FRAMES);
+    return -failed;
+}
+
+int mld_expand_secret_key(uint8_t *expanded, const uint8_t *sk) {
+    secret_key *const key = (secret_key *)expanded;
+    poly scratch;
+    memcpy(key->start, sk, MLD_SK_S1(0));
+    mld_expand(&(mld_expansion){.matrix = key->a, .rows = MLD_K, .stride = MLD_L, .rho = sk});
+    const int status = load_s(&key->s, &scratch, sk);
+    for (unsigned i = 0; i < MLD_K; i++)
+        load_t0(&key->t0[i], &scratch, sk, i);
+    wipe(&scratch, sizeof scratch);
+    wipe_stack(EXPAND_FRAMES);
+    return status;
+}
+
+int mld_sign_expanded(uint8_t *sig, const uint8_t mu[MLD_MU_BYTES],
+                      const uint8_t rho_double_prime[MLD_MU_BYTES], const uint8_t *expanded) {
+    const secret_key *const key = (const secret_key *)expanded;
+    signer v;
+    const int status = try_attempts(sig, &v, mu, &(signing_key){key->a, &key->s, key->t0, NULL},
+                                    &(mld_expansion){.secret_seed = rho_double_prime});
     wipe(&v, sizeof v);
     wipe_stack(EXPAND_FRAMES);
     return status;
 }
 
-/* Algorithm 8. A row of A and -2^d t1, times z and c, is one dot product. */
-int mld_verify(const uint8_t *sig, const mld_message *message, const uint8_t *pk) {
-    poly a[MLD_K * (MLD_L + 1)], z[MLD_L + 1];
-    uint8_t tr[MLD_TR_BYTES], mu_and_w1[W1_AT(MLD_K)];
+/* Algorithm 8, lines 2 and 13 for z. */
+static int load_response(poly z[MLD_L], const uint8_t *sig) {
     for (unsigned j = 0; j < MLD_L; j++) {
         checked_unpack(&z[j], sig + MLD_SIG_Z(j), MLD_Z);
         if (mld_exceeds(&z[j], MLD_GAMMA1 - MLD_BETA))
             return -1;
     }
-    mld_expand(&(mld_expansion){.digest = message->mu ? NULL : tr,
-                                .digest_bytes = sizeof tr,
-                                .digest_input = pk,
-                                .digest_input_bytes = MLD_PK_BYTES,
-                                .matrix = a,
-                                .stride = MLD_L + 1,
-                                .rho = pk,
-                                .challenge = &z[MLD_L],
-                                .commitment = sig});
-    mld_mu(mu_and_w1, tr, message);
+    return 0;
+}
+
+/* The matrix, with -2^d t1 as a last column, and whatever else `e` asks for. */
+static void expand_public_key(public_key *key, const uint8_t *pk, mld_expansion *e) {
+    const mld_digest tr = {key->tr, pk, NULL};
+    e->digests = &tr;
+    e->digest_bytes = MLD_TR_BYTES;
+    e->digest_input_bytes = MLD_PK_BYTES;
+    e->matrix = key->a;
+    e->rows = MLD_K;
+    e->stride = MLD_L + 1;
+    e->rho = pk;
+    mld_expand(e);
+    e->digests = NULL;
+    for (unsigned i = 0; i < MLD_K; i++)
+        mld_load_t1(&key->a[i * (MLD_L + 1) + MLD_L], pk, i);
+}
+
+/* Lines 7 to 13, given z and then c. A row of the key times those is one dot product. The two
+ * polynomials of `scratch` may be the key's first. */
+static int check(const uint8_t *sig, const mld_message *message, const public_key *key,
+                 poly z[MLD_L + 1], poly scratch[2]) {
+    poly *const w = scratch, *const w1 = scratch + 1;
+    uint8_t mu_and_w1[W1_AT(MLD_K)];
+    mld_mu(mu_and_w1, key->tr, message);
     for (unsigned j = 0; j <= MLD_L; j++)
         checked_ntt(&z[j]);
     for (unsigned i = 0; i < MLD_K; i++) {
-        poly *const row = &a[i * (MLD_L + 1)], *const w = row, *const w1 = row + 1;
-        mld_load_t1(&row[MLD_L], pk, i);
-        checked_dot(w, row, z, MLD_L + 1);
+        checked_dot(w, &key->a[i * (MLD_L + 1)], z, MLD_L + 1);
         checked_inverse_ntt(w);
         mld_use_hints(w1, w, sig + MLD_SIG_HINTS, i);
         checked_pack(mu_and_w1 + W1_AT(i), w1, MLD_W1);
     }
     shake256(mu_and_w1, MLD_COMMITMENT_BYTES, mu_and_w1, sizeof mu_and_w1);
     return memcmp(mu_and_w1, sig, MLD_COMMITMENT_BYTES) ? -1 : 0;
+}
+
+int mld_verify(const uint8_t *sig, const mld_message *message, const uint8_t *pk) {
+    public_key key;
+    poly z[MLD_L + 1];
+    if (load_response(z, sig))
+        return -1;
+    expand_public_key(
+        &key, pk,
+        &(mld_expansion){.digest_count = !message->mu, .challenge = &z[MLD_L], .commitment = sig});
+    return check(sig, message, &key, z, key.a);
+}
+
+void mld_expand_public_key(uint8_t *expanded, const uint8_t *pk) {
+    expand_public_key((public_key *)expanded, pk, &(mld_expansion){.digest_count = 1});
+}
+
+int mld_verify_expanded(const uint8_t *sig, const mld_message *message, const uint8_t *expanded) {
+    poly z[MLD_L + 1], scratch[2];
+    if (load_response(z, sig))
+        return -1;
+    mld_challenge(&z[MLD_L], sig);
+    return check(sig, message, (const public_key *)expanded, z, scratch);
 }

@@ -16,6 +16,11 @@ int mld_load_secrets(poly *joined, poly *scratch, const uint8_t *sk, unsigned i)
     return 0;
 }
 
+void mld_load_t0(poly *t0, const uint8_t *sk, unsigned i) {
+    checked_unpack(t0, sk + MLD_SK_T0(i), MLD_T0);
+    checked_ntt(t0);
+}
+
 void mld_load_t1(poly *t1, const uint8_t *pk, unsigned i) {
     checked_unpack(t1, pk + MLD_PK_T1(i), MLD_T1);
     for (unsigned n = 0; n < MLD_N; n++)

@@ -46,4 +46,8 @@
 #define MLD_HINT_BYTES (MLD_OMEGA + MLD_K)
 #define MLD_SIG_BYTES (MLD_SIG_HINTS + MLD_HINT_BYTES)
 
+/* Seeds, and so many polynomials for each row of the matrix. */
+#define MLD_EXPANDED_SK_BYTES (128 + 4 * MLD_N * MLD_K * (MLD_L + 3))
+#define MLD_EXPANDED_PK_BYTES (64 + 4 * MLD_N * MLD_K * (MLD_L + 1))
+
 #endif

@@ -77,17 +77,18 @@ int mld_subtract_cs2(poly *restrict w, const poly *restrict cs) {
 
 /* Algorithm 20 for row i of h, which is public. Returns 1 if that makes more than omega hints. */
 static inline int pack_hints(uint8_t hints[MLD_HINT_BYTES], unsigned i, const poly *h) {
-    uint8_t places[MLD_N];
-    unsigned count = 0;
-    _Pragma("GCC unroll 4") EACH(n) {
-        places[count] = (uint8_t)n;
-        count += (unsigned)h->c[n];
+    unsigned count = i ? hints[MLD_OMEGA + i - 1] : 0;
+    for (unsigned first = 0; first < MLD_N; first += 32) {
+        uint32_t places = 0;
+        for (unsigned n = 0; n < 32; n++)
+            places |= (uint32_t)h->c[first + n] << n;
+        for (; places; places &= places - 1) {
+            if (count == MLD_OMEGA)
+                return 1;
+            hints[count++] = (uint8_t)(first + (unsigned)__builtin_ctz(places));
+        }
     }
-    const unsigned before = i ? hints[MLD_OMEGA + i - 1] : 0;
-    if (before + count > MLD_OMEGA)
-        return 1;
-    __builtin_memcpy(hints + before, places, count);
-    hints[MLD_OMEGA + i] = (uint8_t)(before + count);
+    hints[MLD_OMEGA + i] = (uint8_t)count;
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* The steps that go coefficient by coefficient (FIPS 204, section 7.4), in constant time and as
  * loops that compilers vectorise. Those that return a verdict make it public: whether a bound was
- * exceeded does not depend on the key. Products come straight from mld_inverse_ntt, so
- * they are under 2 q in size. */
+ * exceeded does not depend on the key. Products are under 2 q in size, as
+ * mld_inverse_ntt leaves them. */
 #ifndef MLD_ROUNDING_H
 #define MLD_ROUNDING_H
 

@@ -22,7 +22,9 @@ static int keypair_from(uint8_t *pk, uint8_t *sk, const uint8_t xi[MLD_SEED_BYTE
     memcpy(sk, seeds, MLD_SEED_BYTES);
     memcpy(sk + MLD_SK_KEY, seeds + MLD_SEED_BYTES + MLD_MU_BYTES, MLD_SEED_BYTES);
     mld_make_keys(pk, sk, seeds + MLD_SEED_BYTES);
+#ifndef PQRIG_EXPANDS_KEYS
     shake256(sk + MLD_SK_TR, MLD_TR_BYTES, pk, MLD_PK_BYTES);
+#endif
     wipe(seeds, sizeof seeds);
     return 0;
 }
@@ -82,13 +84,14 @@ static NEVER_INLINE int seed_masks(uint8_t mu[MLD_MU_BYTES], uint8_t rho_double_
 }
 
 /* Algorithms 2 and 4. */
-static int sign_with(uint8_t *sig, const uint8_t *m, size_t mlen, const sign_options *options,
-                     message_formatter *format, const uint8_t *sk) {
+ALWAYS_INLINE int sign_by(__typeof__(mld_sign) *sign, uint8_t *sig, const uint8_t *m, size_t mlen,
+                          const sign_options *options, message_formatter *format,
+                          const uint8_t *sk) {
     uint8_t mu[MLD_MU_BYTES], rho_double_prime[MLD_MU_BYTES];
     if (seed_masks(mu, rho_double_prime, m, mlen, options, format, sk))
         return -1;
     crypto_declassify(sk, MLD_SEED_BYTES); /* rho */
-    const int status = mld_sign(sig, mu, rho_double_prime, sk);
+    const int status = sign(sig, mu, rho_double_prime, sk);
     if (status)
         memset(sig, 0, CRYPTO_BYTES);
     wipe(rho_double_prime, sizeof rho_double_prime);
@@ -96,13 +99,57 @@ static int sign_with(uint8_t *sig, const uint8_t *m, size_t mlen, const sign_opt
 }
 
 /* Algorithms 3 and 5. */
-static int verify_with(const uint8_t *sig, const uint8_t *m, size_t mlen,
-                       const sign_options *options, message_formatter *format, const uint8_t *pk) {
+ALWAYS_INLINE int verify_by(__typeof__(mld_verify) *verify, const uint8_t *sig, const uint8_t *m,
+                            size_t mlen, const sign_options *options, message_formatter *format,
+                            const uint8_t *pk) {
     mld_message message;
     if (read_message(&message, m, mlen, options, format) ||
         !mld_hints_are_canonical(sig + MLD_SIG_HINTS))
         return -1;
-    return mld_verify(sig, &message, pk);
+    return verify(sig, &message, pk);
+}
+
+static int sign_with(uint8_t *sig, const uint8_t *m, size_t mlen, const sign_options *options,
+                     message_formatter *format, const uint8_t *sk) {
+    return sign_by(mld_sign, sig, m, mlen, options, format, sk);
+}
+
+static int verify_with(const uint8_t *sig, const uint8_t *m, size_t mlen,
+                       const sign_options *options, message_formatter *format, const uint8_t *pk) {
+    return verify_by(mld_verify, sig, m, mlen, options, format, pk);
 }
 
 #include "sign_fixed_length.h"
+
+#ifdef PQRIG_EXPANDS_KEYS
+static int expand_key(uint8_t *expanded, const uint8_t *sk) {
+    crypto_declassify(sk, MLD_SEED_BYTES); /* rho */
+    const int status = mld_expand_secret_key(expanded, sk);
+    if (status)
+        memset(expanded, 0, CRYPTO_EXPANDEDKEYBYTES);
+    return status;
+}
+
+int crypto_sign_expand_key(uint8_t *expanded, const uint8_t *sk) {
+    return call_with_secrets(expand_key, expanded, sk);
+}
+
+int crypto_sign_expand_public_key(uint8_t *expanded, const uint8_t *pk) {
+    mld_expand_public_key(expanded, pk);
+    return 0;
+}
+
+static int sign_expanded_with(uint8_t *sig, const uint8_t *m, size_t mlen,
+                              const sign_options *options, message_formatter *format,
+                              const uint8_t *expanded) {
+    return sign_by(mld_sign_expanded, sig, m, mlen, options, format, expanded);
+}
+
+static int verify_expanded_with(const uint8_t *sig, const uint8_t *m, size_t mlen,
+                                const sign_options *options, message_formatter *format,
+                                const uint8_t *expanded) {
+    return verify_by(mld_verify_expanded, sig, m, mlen, options, format, expanded);
+}
+
+#include "sign_expanded.h"
+#endif

@@ -127,7 +127,9 @@ jobs = group(
         text="speed (-O3), O2, O1, size (-Os) or debug (-O0); may repeat.  [default: speed]",
     ),
     click.option("-l", "--lto", is_flag=True, help="Optimise at link time."),
-    click.option("--expanded", is_flag=True, help="Sign from an expanded key, as Falcon can."),
+    click.option(
+        "--expanded", is_flag=True, help="Sign and verify from expanded keys: ML-DSA, Falcon."
+    ),
     _axis(
         "--cflags",
         metavar="FLAGS",

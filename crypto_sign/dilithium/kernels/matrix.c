@@ -12,7 +12,7 @@ void kernel_load(unsigned lane, const uint8_t *input, size_t length) {
 }
 
 int kernel_call(void) {
-    mld_expand(&(mld_expansion){.matrix = a, .stride = MLD_L, .rho = rho});
+    mld_expand(&(mld_expansion){.matrix = a, .rows = MLD_K, .stride = MLD_L, .rho = rho});
     return 0;
 }
 

@@ -171,8 +171,7 @@ static int attempt(uint8_t *sig, workspace *v, const uint8_t *mu, const uint8_t 
     }
     memset(sig + MLD_SIG_HINTS, 0, MLD_HINT_BYTES);
     for (unsigned i = 0; i < MLD_K; i++) {
-        checked_unpack(&v->p, sk + MLD_SK_T0(i), MLD_T0);
-        checked_ntt(&v->p);
+        mld_load_t0(&v->p, sk, i);
         times_challenge(v, sig);
         widen(&v->c, &v->w[i]);
         if (mld_make_hints(sig + MLD_SIG_HINTS, i, &v->p, &v->c))

@@ -2,24 +2,23 @@
 
 #include <arm_neon.h>
 
-/* One candidate in 1,024 is rejected, so eight at a time are taken if all are good. The second
- * load starts early: beyond the block may lie what is left of a secret. */
-unsigned mld_accept_uniform(int32_t *out, unsigned room, const uint8_t *block) {
+/* The second load starts early: beyond the block may lie what is left of a secret. */
+ALWAYS_INLINE int accept_all(int32_t *out, unsigned count, const uint8_t *in) {
     const uint8x16_t spread = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
-    unsigned count = 0, at = 0;
-    for (; at < SHAKE128_RATE && count + 8 <= room; at += 24) {
-        const int32x4_t first = (int32x4_t)vqtbl1q_u8(vld1q_u8(block + at), spread) & 0x7fffff;
+    int32x4_t most = {0};
+    UNROLL
+    for (unsigned i = 0; i < count; i += 8) {
+        const int32x4_t first = (int32x4_t)vqtbl1q_u8(vld1q_u8(in + 3 * i), spread) & 0x7fffff;
         const int32x4_t second =
-            (int32x4_t)vqtbl1q_u8(vld1q_u8(block + at + 8), spread + 4) & 0x7fffff;
-        vst1q_s32(out + count, first);
-        vst1q_s32(out + count + 4, second);
-        if (vmaxvq_s32(vmaxq_s32(first, second)) < MLD_Q)
-            count += 8;
-        else
-            count += accept_uniform(out + count, 8, block + at, 24);
+            (int32x4_t)vqtbl1q_u8(vld1q_u8(in + 3 * i + 8), spread + 4) & 0x7fffff;
+        vst1q_s32(out + i, first);
+        vst1q_s32(out + i + 4, second);
+        most = vmaxq_s32(most, vmaxq_s32(first, second));
     }
-    return count + accept_uniform(out + count, room - count, block + at, SHAKE128_RATE - at);
+    return vmaxvq_s32(most) < MLD_Q;
 }
+
+#include "accept_uniform.h"
 
 /* Sixteen nibbles are looked up at a time. Each is then stored, and kept or overwritten. */
 unsigned mld_accept_bounded(int32_t *out, unsigned room, const uint8_t *block) {

@@ -24,11 +24,51 @@ ALWAYS_INLINE void pack_bytes(uint8_t *out, const poly *p, unsigned bits, int32_
     }
 }
 
+/* The shuffle that takes the 64-bit word `odd` of each half to the byte where its pair of
+ * coefficients starts. The upper half starts `upper` bytes on. */
+ALWAYS_INLINE __m256i pair_to_its_place(unsigned bits, unsigned odd, unsigned upper) {
+    __v32qi order = {0};
+    UNROLL
+    for (unsigned i = 0; i < 32; i++) {
+        const unsigned pair = i / 16 * 2 + odd,
+                       byte = i % 16 + i / 16 * upper - 2 * bits * pair / 8;
+        order[i] = (char)(byte < 8 ? 8 * odd + byte : 0x80);
+    }
+    return (__m256i)order;
+}
+
+/* Joins neighbours in 64 bits, and shifts each pair to its place within a byte. Unless all eight
+ * fit in 16 bytes, `bits` is even, so that the halves share no byte. It writes up to 7 bytes too
+ * many. */
+ALWAYS_INLINE void pack_eight(uint8_t *out, eight values, unsigned bits, int32_t top) {
+    typedef uint64_t four __attribute__((vector_size(32)));
+    if (top)
+        values = top - values;
+    const unsigned upper = bits > 16 ? bits / 2 : 0;
+    const four pairs = ((four)values & UINT32_MAX) | (four)values >> 32 << bits;
+    const __m256i shifted = (__m256i)(pairs << ((four){0, 2, 4, 6} * bits & 7));
+    const __m256i bytes = _mm256_shuffle_epi8(shifted, pair_to_its_place(bits, 0, upper)) |
+                          _mm256_shuffle_epi8(shifted, pair_to_its_place(bits, 1, upper));
+    const __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
+    _mm_storeu_si128((__m128i *)out, upper ? low : _mm_or_si128(low, high));
+    if (upper)
+        _mm_storeu_si128((__m128i *)(out + upper), high);
+}
+
+ALWAYS_INLINE void pack_pairs(uint8_t *out, const poly *p, unsigned bits, int32_t top) {
+    const eight *const c = (const eight *)p->c;
+    uint8_t last[32];
+    for (unsigned i = 0; i < MLD_N / 8 - 1; i++)
+        pack_eight(out + i * bits, c[i], bits, top);
+    pack_eight(last, c[MLD_N / 8 - 1], bits, top);
+    __builtin_memcpy(out + MLD_PACKED(bits) - bits, last, bits);
+}
+
 ALWAYS_INLINE void pack(uint8_t *out, const poly *p, unsigned bits, int32_t top) {
     if (bits <= 8)
         pack_bytes(out, p, bits, top);
     else
-        pack_words(out, p, bits, top);
+        pack_pairs(out, p, bits, top);
 }
 
 /* Each half of a vector loads 16 bytes, and shuffles four of them to each coefficient. Near the end

@@ -80,7 +80,7 @@ class FamilyManifest(Manifest):
     stateful: bool = False
     answers: AnswerSource = "own"
     reproduces_records: bool = True
-    expands_keys: bool = False
+    expands_keys: bool | str = False  # or the file of the family's that does it
     most_lanes: int | None = Field(default=None, ge=1)
     cflags: list[str] = Field(default_factory=list)
     headline: dict[str, Literal["mean", "median"]] = Field(default_factory=dict)
@@ -160,6 +160,7 @@ class Family:
         covered = [s for s in self.sets if _matches(s.scheme.name, given.schemes)]
         if not covered:
             raise bad_key(path, "schemes", "matches no scheme of the family")
+        expands = self.manifest.expands_keys
         for parameters in covered:
             yield Implementation(
                 scheme=parameters.scheme,
@@ -182,7 +183,9 @@ class Family:
                 default=given.default,
                 warning=given.warning,
                 reproduces_records=self.manifest.reproduces_records,
-                expands_keys=self.manifest.expands_keys,
+                expands_keys=expands
+                if isinstance(expands, bool)
+                else self.folder / expands in sources,
                 shared=shared,
             )
 

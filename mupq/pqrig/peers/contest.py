@@ -33,7 +33,7 @@ class Contender:
         self.sk = ctypes.create_string_buffer(BUFFER_BYTES)
         self.signatures = ctypes.create_string_buffer(MAX_BATCH * BUFFER_BYTES)
         self.lengths = (ctypes.c_size_t * MAX_BATCH)()
-        self._expanders = [_EXPANDER(address) for address in calls[len(_CALLS) :]]
+        self._expanders = [_EXPANDER(address or 0) for address in calls[len(_CALLS) :]]
         self._expanded = [
             (ctypes.c_char * EXPANDED_BYTES).from_buffer(mmap.mmap(-1, EXPANDED_BYTES))
             for _ in self._expanders

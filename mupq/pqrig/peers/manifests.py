@@ -44,7 +44,7 @@ class Crate(Manifest):
 
 
 class Peer(Manifest):
-    """A folder with peer.toml, and either a Cargo.toml, or a peer.c for conda packages or `crate`."""
+    """A folder with peer.toml, and a Cargo.toml, or a peer.c for conda packages or `crate`."""
 
     summary: str
     tools: list[Name]

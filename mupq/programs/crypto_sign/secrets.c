@@ -16,6 +16,12 @@ int main(void) {
         classify(sk, sizeof sk);
         status |= API(crypto_sign)(sm, &smlen, m, sizeof m, sk);
     }
+#ifdef PQRIG_EXPANDED
+    static _Alignas(64) uint8_t expanded[CRYPTO_EXPANDEDKEYBYTES];
+    classify(sk, sizeof sk);
+    status |= crypto_sign_expand_key(expanded, sk);
+    status |= crypto_sign_expanded(sm, &smlen, m, sizeof m, expanded);
+#endif
     secrets_clear_stack();
     if (crypto_declassified((uint32_t)status)) {
         report_failure("key generation or signing", "returned an error");

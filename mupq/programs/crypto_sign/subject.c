@@ -59,11 +59,18 @@ static int run_keypair(void) {
 
 #ifdef PQRIG_EXPANDED
 static _Alignas(64) uint8_t expanded_key[CRYPTO_EXPANDEDKEYBYTES];
+#ifdef CRYPTO_EXPANDEDPUBLICKEYBYTES
+#define VERIFIES_EXPANDED
+static _Alignas(64) uint8_t expanded_public_key[CRYPTO_EXPANDEDPUBLICKEYBYTES];
+#endif
 #endif
 
 static void check_keypair(int status) {
 #ifdef PQRIG_EXPANDED
     status |= crypto_sign_expand_key(expanded_key, signer_sk.bytes);
+#endif
+#ifdef VERIFIES_EXPANDED
+    status |= crypto_sign_expand_public_key(expanded_public_key, signer_pk.bytes);
 #endif
     signer_check_buffers("crypto_sign_keypair");
     if (status != 0) {
@@ -116,8 +123,13 @@ static void prepare_verify(void) {
 }
 
 static int run_verify(void) {
+#ifdef VERIFIES_EXPANDED
+    return crypto_sign_open_expanded(signer_opened.bytes, &signer_opened_length, signer_sm.bytes,
+                                     signer_smlen, expanded_public_key);
+#else
     return API(crypto_sign_open)(signer_opened.bytes, &signer_opened_length, signer_sm.bytes,
                                  signer_smlen, signer_pk.bytes);
+#endif
 }
 
 static void check_verify(int status) {
