@@ -121,7 +121,11 @@ int hawk_decode_key(int16_t *q00, int16_t *q01, const uint8_t pk[HAWK_PK_BYTES])
         return -1;
     const int dropped = (pk[bit / 8] | pk[bit / 8 + 1] << 8) >> bit % 8 & ((1 << Q00_DROPPED) - 1);
     const unsigned used = (unsigned)(bit + Q00_DROPPED + 7) / 8, left = HAWK_PK_BYTES - used;
-    q00[0] = (int16_t)(q00[0] * (1 << Q00_DROPPED) + dropped);
+    /* The code has room for 17 bits, and cutting one off would give a key two encodings. */
+    const int32_t constant = q00[0] * (1 << Q00_DROPPED) + dropped;
+    if (constant < INT16_MIN || constant > INT16_MAX)
+        return -1;
+    q00[0] = (int16_t)constant;
     const int end = decode(q01, HAWK_N, pk + used, left, HAWK_Q01_LOW, HAWK_Q01_HIGH);
     return only_zeros_from(bit + Q00_DROPPED, pk, used) && only_zeros_from(end, pk + used, left)
                ? 0

@@ -75,13 +75,14 @@ static void try_key(unsigned which, unsigned place, int value, int fits) {
     bit_string s = {{0}, 0};
     q[which][place] = (int16_t)value;
     memcpy(shortened, q[0], sizeof shortened);
-    shortened[0] >>= 16 - HAWK_Q00_HIGH;
+    const int constant = which || place ? 0 : value;
+    shortened[0] = (int16_t)(constant >> (16 - HAWK_Q00_HIGH));
     append_code(&s, shortened, HAWK_N / 2, HAWK_Q00_LOW);
     append(&s, q[0][0], 16 - HAWK_Q00_HIGH);
     s.count += -s.count % 8;
     append_code(&s, q[1], HAWK_N, HAWK_Q01_LOW);
-    const int refusals =
-        -hawk_encode_key(pk, q[0], q[1]) - hawk_decode_key(decoded[0], decoded[1], s.bytes);
+    const int refusals = (constant != q[0][0] || hawk_encode_key(pk, q[0], q[1])) -
+                         hawk_decode_key(decoded[0], decoded[1], s.bytes);
     HOLDS(fits ? !refusals && !memcmp(pk, s.bytes, sizeof pk) && !memcmp(decoded, q, sizeof q)
                : refusals == 2);
 }
@@ -89,7 +90,7 @@ static void try_key(unsigned which, unsigned place, int value, int fits) {
 int main(void) {
     bits();
     signatures();
-    EVERY(value, INT16_MIN, INT16_MAX) try_key(0, 0, value, 1);
+    EVERY(value, -0x10000, 0xffff) try_key(0, 0, value, value == (int16_t)value);
     EVERY(which, 0, 1) EVERY(place, 8, 15) {
         const int limit = 1 << (which ? HAWK_Q01_HIGH : HAWK_Q00_HIGH);
         EVERY(value, -limit - 64, limit + 63) try_key(which, place, value, size_of(value) < limit);
