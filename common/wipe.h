@@ -19,8 +19,9 @@ static inline void wipe(void *secret, size_t bytes) {
 #endif
 }
 
+/* Aligned for vectors, as a plain alloca may be, it would leave a gap above. */
 static __attribute__((noinline, unused, no_sanitize_address)) void wipe_own_frame(size_t bytes) {
-    wipe(__builtin_alloca(bytes), bytes);
+    wipe(__builtin_alloca_with_align(bytes, 64 /* bits */), bytes);
 }
 
 /* Zeroes the stack just below the caller's frame, where the functions that it has called left
