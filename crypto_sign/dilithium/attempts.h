@@ -68,8 +68,7 @@ static void challenge(attempt attempts[TOGETHER], mld_expansion *next) {
     if (MASKS_AHEAD) {
         next->digests = digests;
         next->digest_count = TOGETHER;
-        next->digest_bytes = MLD_COMMITMENT_BYTES;
-        next->digest_input_bytes = W1_AT(MLD_K);
+        next->digest_shape = MLD_DIGEST_SHAPE(MLD_COMMITMENT_BYTES, W1_AT(MLD_K));
         mld_expand(next);
         next->digests = NULL;
     } else {

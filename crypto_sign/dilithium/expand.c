@@ -3,7 +3,6 @@
 #include "challenge.h"
 #include "checked.h"
 #include "crypto_declassify.h"
-#include "fips202.h"
 #include "wipe.h"
 
 #define SUFFIX 0x1f
@@ -46,7 +45,7 @@ ALWAYS_INLINE void next_stream(void *context, keccak_stream *s) {
         break;
     case DIGEST:
         s->done = (uint16_t)n;
-        give_input(s, e->digests[n].in, e->digest_input_bytes, SUFFIX);
+        give_input(s, e->digests[n].in, e->digest_shape.input_bytes, SUFFIX);
         break;
     case MATRIX:
         s->out = e->matrix + row * e->stride + column;
@@ -70,7 +69,7 @@ ALWAYS_INLINE void next_stream(void *context, keccak_stream *s) {
 ALWAYS_INLINE enum keccak_verdict end_digest(const mld_expansion *e, keccak_stream *s,
                                              const uint8_t *bytes) {
     const mld_digest *const digest = &e->digests[s->done];
-    memcpy(digest->out, bytes, e->digest_bytes);
+    memcpy(digest->out, bytes, e->digest_shape.bytes);
     if (!digest->challenge)
         return KECCAK_ENDED;
     crypto_declassify(digest->out, MLD_COMMITMENT_BYTES);
@@ -115,7 +114,7 @@ NEVER_INLINE void mld_expand(const mld_expansion *e) {
         .wanted = e,
         .counts = {e->sponge_blocks > 0, e->digest_count, e->rows * MLD_L, e->mask_count,
                    e->secrets ? MLD_L + MLD_K : 0, e->challenge != NULL},
-        .blocks = {e->sponge_blocks, e->digest_input_bytes / SHAKE256_RATE + 1 + challenged,
+        .blocks = {e->sponge_blocks, e->digest_shape.blocks + challenged,
                    3 * MLD_N / SHAKE128_RATE + 1, MASK_BYTES / SHAKE256_RATE + 1, 2, 1},
     };
     keccak_pool pool;

@@ -4,6 +4,7 @@
 #define MLD_EXPAND_H
 
 #include "arithmetic.h"
+#include "fips202.h"
 
 #define KECCAK_POOL_KEPT_BYTES MLD_PACKED(MLD_Z_BITS)
 #include "keccak_pool.h"
@@ -15,6 +16,14 @@ typedef struct {
     poly *challenge;
 } mld_digest;
 
+/* Both lengths are multiples of 8. The output is at most one block, and may overlap the input. */
+typedef struct {
+    uint16_t bytes, input_bytes, blocks;
+} mld_digest_shape;
+
+#define MLD_DIGEST_SHAPE(bytes, input_bytes)                                                       \
+    ((mld_digest_shape){bytes, input_bytes, (input_bytes) / SHAKE256_RATE + 1})
+
 /* Each part is left out if its count is 0, or its output NULL. */
 typedef struct {
     /* Whole blocks for a serial state of SHAKE256 to absorb. */
@@ -22,10 +31,9 @@ typedef struct {
     const uint8_t *sponge_input;
     unsigned sponge_blocks;
 
-    /* Both lengths are multiples of 8. An output is at most one block, and may overlap its input.
-     */
     const mld_digest *digests;
-    unsigned digest_count, digest_bytes, digest_input_bytes;
+    unsigned digest_count; /* at most 2 */
+    mld_digest_shape digest_shape;
 
     /* ExpandA (Algorithm 32), with row first_row + i at matrix + i * stride. */
     poly *matrix;

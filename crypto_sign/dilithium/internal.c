@@ -44,7 +44,7 @@ void mld_make_keys(uint8_t *pk, uint8_t *sk, const uint8_t rho_prime[MLD_MU_BYTE
         checked_ntt(&s[j]);
     for (unsigned i = 0; i < MLD_K; i++) {
         poly *t0 = &s[MLD_L + i];
-        if (i == e.first_row + ROWS_AT_ONCE) {
+        if (ROWS_AT_ONCE < MLD_K && i == e.first_row + ROWS_AT_ONCE) {
             e.first_row = i;
             e.sponge_blocks = (unsigned)(pk + MLD_PK_T1(i) - e.sponge_input) / SHAKE256_RATE;
             mld_expand(&e);
@@ -117,8 +117,7 @@ static int load_response(poly z[MLD_L], const uint8_t *sig) {
 static void expand_public_key(public_key *key, const uint8_t *pk, mld_expansion *e) {
     const mld_digest tr = {key->tr, pk, NULL};
     e->digests = &tr;
-    e->digest_bytes = MLD_TR_BYTES;
-    e->digest_input_bytes = MLD_PK_BYTES;
+    e->digest_shape = MLD_DIGEST_SHAPE(MLD_TR_BYTES, MLD_PK_BYTES);
     e->matrix = key->a;
     e->rows = MLD_K;
     e->stride = MLD_L + 1;

@@ -62,15 +62,13 @@ static _Alignas(64) uint8_t expanded_key[CRYPTO_EXPANDEDKEYBYTES];
 #ifdef CRYPTO_EXPANDEDPUBLICKEYBYTES
 #define VERIFIES_EXPANDED
 static _Alignas(64) uint8_t expanded_public_key[CRYPTO_EXPANDEDPUBLICKEYBYTES];
+static int public_key_refused;
 #endif
 #endif
 
 static void check_keypair(int status) {
 #ifdef PQRIG_EXPANDED
     status |= crypto_sign_expand_key(expanded_key, signer_sk.bytes);
-#endif
-#ifdef VERIFIES_EXPANDED
-    status |= crypto_sign_expand_public_key(expanded_public_key, signer_pk.bytes);
 #endif
     signer_check_buffers("crypto_sign_keypair");
     if (status != 0) {
@@ -120,10 +118,16 @@ static void report_signature(void) {
 static void prepare_verify(void) {
     guard_arm(&signer_opened, signer_opened.size);
     signer_opened_length = SIZE_MAX;
+#ifdef VERIFIES_EXPANDED
+    public_key_refused = crypto_sign_expand_public_key(expanded_public_key, signer_pk.bytes);
+#endif
 }
 
 static int run_verify(void) {
 #ifdef VERIFIES_EXPANDED
+    if (public_key_refused) {
+        return -1;
+    }
     return crypto_sign_open_expanded(signer_opened.bytes, &signer_opened_length, signer_sm.bytes,
                                      signer_smlen, expanded_public_key);
 #else

@@ -58,6 +58,7 @@ static void invert(uint8_t *bytes, size_t length) {
 
 static void expect_rejection(uint8_t *bytes, size_t length, const char *problem) {
     invert(bytes, length);
+    operations[VERIFY].prepare();
     int status = operations[VERIFY].run();
     signer_check_buffers("crypto_sign_open");
     if (status == 0) {
