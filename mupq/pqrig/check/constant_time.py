@@ -32,7 +32,7 @@ def constant_time(subject: Candidate) -> str:
     jobs = _jobs(subject)
     gaps: dict[str, str] = {}  # with the first build that had each
     for name, settings in builds.each_build(subject):
-        for job in jobs:
+        for job in _worth_running(jobs, settings.opt):
             try:
                 for gap in _follow(subject, replace(job, settings=settings)):
                     gaps.setdefault(gap, name)
@@ -75,6 +75,13 @@ def _jobs(subject: Candidate) -> Sequence[Job]:
     if "avx2" not in emulated and any(map(_uses_simde, jobs.values())):
         raise JobSkipped("the portable intrinsics need a processor with AVX2")
     return list(jobs.values())
+
+
+def _worth_running(jobs: Sequence[Job], level: str) -> Sequence[Job]:
+    """Unoptimised, portable intrinsics take ten times as long, and no backend is inlined. So if
+    only backends need them, those are left to their own check."""
+    native = [job for job in jobs if not translation.features(job)]
+    return native if native and level == "debug" else jobs
 
 
 def _matching(pattern: re.Pattern[str], features: Iterable[str]) -> frozenset[str]:
@@ -169,6 +176,8 @@ def _coverage(subject: Candidate, jobs: Sequence[Job]) -> list[str]:
         parts += [f"the assembly of {', '.join(read)} keeps its data in vectors"] * bool(read)
     levels = ", ".join(OPTIMISATION[each] for each in builds.levels(subject))
     parts.append(f"built by {', '.join(builds.compilers(subject))} at {levels}")
+    if translated and _worth_running(jobs, "debug") != jobs and "debug" in builds.levels(subject):
+        parts.append(f"at {OPTIMISATION['debug']} without the portable intrinsics")
     if not translated and (missed := [b for b in _backends([subject.job]) if b not in covered]):
         parts.append(f"not covered, as Valgrind cannot run them: {', '.join(missed)}")
     if translated:
