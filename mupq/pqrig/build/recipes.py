@@ -268,9 +268,11 @@ class JobRecipes(PlatformRecipes):
     def _library_objects(
         self, sources: Iterable[Path], hashes: Iterable[Hash], profile: bool
     ) -> Iterator[Step]:
-        """Each library sees its own backends only, so all jobs that chose those share it."""
+        """Each library sees its own backends only, so all jobs that chose those share it. It is
+        part of the hash, so it may use whatever they need."""
         own = {hash_: self.backends[hash_] for hash_ in hashes if hash_ in self.backends}
-        flags = [*self._machine_flags(own.values()), *self._hash_flags(own, profile)]
+        needs = [need for pair in own.values() for each in pair.both for need in each.needs]
+        flags = [*self._machine_flags(own.values(), needs), *self._hash_flags(own, profile)]
         serial = [pair.serial for pair in own.values()]
         for source in sources:
             displaced = [b.displaces[source.name] for b in serial if source.name in b.displaces]

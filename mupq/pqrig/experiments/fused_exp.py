@@ -37,8 +37,9 @@ def separate(a: float, b: float, c: float) -> float:
 
 def coefficients() -> list[float]:
     """Those of Algorithm 13, for the powers of -x from 0 up."""
-    source = (TREE / "crypto_sign" / "falcon" / "sampler.c").read_text(encoding="utf-8")
-    return [int(word, 16) / 2**63 for word in reversed(re.findall(r"0x[0-9A-F]{16}\b", source))]
+    source = (TREE / "crypto_sign" / "falcon" / "sampler_constants.h").read_text(encoding="utf-8")
+    (table,) = re.findall(r"exp_coefficients\[\] = \{(.*?),\s*\};", source, re.DOTALL)
+    return [int(word, 16) / 2**63 for word in reversed(table.split(","))]
 
 
 def horner(terms: Sequence[float], x: float, multiply_add: MultiplyAdd) -> float:
