@@ -118,6 +118,9 @@ class CycleMeter:
         self._waits = [Waits(uc, self.native, each) for each in slow]
         self.symbols = Symbols()
         """Tells a tail call from a jump. Symbols never change a count."""
+        self.reads_operands = True
+        """If False, no operand adds cycles or is checked for alignment. Beside a hook on every
+        instruction, Unicorn would search the hooks that do so each time."""
         self._uc, self._core, self._processor = uc, core, processor
         self._learned = _Learned()
         self._state_number(core.pipeline.start, None)
@@ -309,7 +312,7 @@ class CycleMeter:
 
     def _add_probe(self, instruction: ThumbInstruction, check: Check) -> None:
         address = instruction.address
-        if address in self.probes:
+        if address in self.probes or not (self.reads_operands or check is Check.ALWAYS):
             return
         native = hooks.NativeProbe(meter=ctypes.addressof(self.native), check=check)
         if check is Check.MISALIGNED and (access := instruction.access):

@@ -148,7 +148,12 @@ class Simulation:
 
     def follow_secrets(self, image: Image, limits: Limits) -> tuple[bytes, list[str]]:
         receiver, followers = Receiver(image, limits), list[Follower]()
-        self._run(image, limits, receiver, lambda machine: followers.append(Follower(machine)))
+
+        def attach(machine: Microcontroller) -> None:
+            machine.meter.reads_operands = False
+            followers.append(Follower(machine))
+
+        self._run(image, limits, receiver, attach)
         return bytes(receiver.output), list(map(str, followers[0].finish()))
 
     def follow_stack(self, image: Image, limits: Limits) -> tuple[bytes, list[int]]:
