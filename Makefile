@@ -8,7 +8,7 @@ PIP_INSTALL := $(VENV_PYTHON) -m pip install --quiet --disable-pip-version-check
 # The tests start Python hundreds of times, so it must keep its bytecode.
 PYTEST := PQRIG_WERROR=1 PYTHONDONTWRITEBYTECODE= \
 	$(VENV_PYTHON) -m pytest --quiet --numprocesses auto --dist worksteal
-C_FILES = $(shell find common crypto_sign keccak mupq platforms tests -name '*.[ch]')
+C_FILES = $(shell find common crypto_kem crypto_sign keccak mupq platforms tests -name '*.[ch]')
 # The C that runs on a target, as against that of the simulators and the tests.
 TARGET_C_FILES = $(filter-out mupq/pqrig/% tests/%,$(C_FILES))
 
@@ -45,8 +45,10 @@ format: setup-test
 
 setup: .venv/installed
 
-setup-test: .venv/installed-dev
-	@scripts/install-system-packages.sh test
+# Each of the two takes a minute on a new machine, so they run side by side.
+setup-test: | $(VENV_PYTHON)
+	@$(MAKE) --no-print-directory --silent .venv/installed-dev & \
+		scripts/install-system-packages.sh test; status=$$?; wait $$! && exit $$status
 
 $(VENV_PYTHON):
 	@scripts/install-system-packages.sh setup
