@@ -16,6 +16,14 @@ void keccak_batch_permute_12(uint64_t *states);
 ALWAYS_INLINE uint64_t keccak_exchange_bits(uint64_t word, unsigned level) {
     const unsigned distance = 1u << level;
     const uint32_t low = (uint32_t)word, high = (uint32_t)(word >> 32);
+#if defined(__thumb2__) && defined(__ARM_FEATURE_SIMD32) && defined(__OPTIMIZE__)
+    if (level == 4 && !__builtin_constant_p(word)) { /* Compilers do not find these. */
+        uint32_t lows, highs;
+        __asm__("pkhbt %0, %1, %2, lsl #16" : "=r"(lows) : "r"(low), "r"(high));
+        __asm__("pkhtb %0, %2, %1, asr #16" : "=r"(highs) : "r"(low), "r"(high));
+        return (uint64_t)highs << 32 | lows;
+    }
+#endif
     const uint32_t difference = (low >> distance ^ high) & UINT32_MAX / ((1u << distance) + 1);
     return (uint64_t)(high ^ difference) << 32 | (low ^ difference << distance);
 }

@@ -9,6 +9,13 @@
 /* What keccak_lanes_extract may write: the longest rate, rounded up to whole vectors. */
 #define KECCAK_EXTRACT_BYTES (8 * 24)
 
+/* On a microcontroller, the loop is a sixth of the time of converting a word. */
+#if KECCAK_BATCH_LAYOUT == LAYOUT_BIT_INTERLEAVED && USE_FUSED_ROUTINES
+#define KECCAK_UNROLL_WORDS _Pragma("GCC unroll 4")
+#else
+#define KECCAK_UNROLL_WORDS
+#endif
+
 ALWAYS_INLINE void keccak_lane_clear(keccak_lanes state[25], unsigned lane) {
     UNROLL
     for (unsigned i = 0; i < 25; i++)
@@ -22,6 +29,7 @@ ALWAYS_INLINE void keccak_lane_xor_word(keccak_lanes state[25], unsigned lane, s
 
 ALWAYS_INLINE void keccak_lane_xor(keccak_lanes state[25], unsigned lane, const uint8_t *in,
                                    size_t words) {
+    KECCAK_UNROLL_WORDS
     for (size_t i = 0; i < words; i++)
         keccak_lane_xor_word(state, lane, i, load64_le(in + 8 * i));
 }
@@ -74,6 +82,7 @@ ALWAYS_INLINE void keccak_lanes_extract(uint8_t *const out[KECCAK_BATCH_LANES],
 #else
     for (unsigned lane = 0; lane < KECCAK_BATCH_LANES; lane++) {
         uint8_t *const bytes = out[lane];
+        KECCAK_UNROLL_WORDS
         for (unsigned i = 0; i < words; i++)
             store64_le(bytes + 8 * i, keccak_decode(KECCAK_BATCH_LAYOUT, LANE64(state[i], lane)));
     }

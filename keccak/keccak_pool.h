@@ -153,7 +153,9 @@ ALWAYS_INLINE void keccak_pool_clear_fresh_lanes(keccak_pool *pool) {
     for (unsigned lane = 0; lane < KECCAK_BATCH_LANES; lane++)
         LANE64(numbers, lane) = lane;
     const keccak_lanes kept = (BROADCAST(keccak_lanes, (uint64_t)pool->fresh) >> numbers & 1) - 1;
-    if (KECCAK_BATCH_LANES == 1 || pool->fresh == KECCAK_POOL_ALL)
+    if (KECCAK_BATCH_LANES == 1)
+        keccak_lane_clear(pool->state, 0);
+    else if (pool->fresh == KECCAK_POOL_ALL)
         memset(pool->state, 0, sizeof pool->state);
     else
         for (unsigned i = 0; i < 25; i++)
