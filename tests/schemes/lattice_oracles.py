@@ -105,3 +105,33 @@ def compress(values):
 def hash_to_point(data, n):
     drawn = np.frombuffer(hashlib.shake_256(data).digest(3 * n), ">u2").astype(int)
     return drawn[drawn < 5 * FALCON_Q][:n] % FALCON_Q
+
+
+def ml_kem_kernels():
+    """FIPS 203, (4.12) to (4.14): the even and the odd coefficients are transformed apart."""
+    q = 3329
+
+    def ntt(matrix):
+        return lambda data: (
+            (matrix @ (np.frombuffer(data, "<u2") & 0x7FF).reshape(-1, 2) % q)
+            .astype("<u2")
+            .tobytes()
+        )
+
+    def product(data):
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, 12)
+        (a0, a1), (b0, b1) = (
+            (bits @ (1 << np.arange(12))).reshape(2, 3, 128, 2).transpose(0, 3, 1, 2)
+        )
+        c = (
+            np.stack([a0 * b0 + a1 * b1 * forward[:, 1], a0 * b1 + a1 * b0], axis=-1).sum(axis=0)
+            % q
+        )
+        return np.packbits(c.reshape(-1, 1) >> np.arange(12) & 1, bitorder="little").tobytes()
+
+    forward = ntt_matrix(128, 17, q)
+    return {
+        "ml-kem-ntt": ntt(forward),
+        "ml-kem-intt": ntt(ntt_matrix(128, pow(17, -1, q), q).T * pow(128, -1, q)),
+        "ml-kem-basemul": product,
+    }

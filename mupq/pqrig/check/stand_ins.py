@@ -117,7 +117,10 @@ def _others(bits: int) -> Iterator[Macro]:
         return
     yield "alignr_epi8(a, b, c)", "STANDIN_ALIGN(512, uint8_t, 16, a, b, c)"
     yield "shuffle_epi32(a, c)", "STANDIN_SHUFFLE(512, uint32_t, a, c)"
-    yield "mulhi_epu16(a, b)", "STANDIN_IN_PARTS(512, _mm_mulhi_epu16, a, b)"
+    for name in ("mulhi_epu16", "madd_epi16"):
+        yield f"{name}(a, b)", f"STANDIN_IN_PARTS(512, _mm_{name}, a, b)"
+    yield "mask_compress_epi16(s, k, a)", "STANDIN_COMPRESS(512, uint16_t, s, k, a)"
+    yield "maskz_compress_epi16(k, a)", "STANDIN_COMPRESS(512, uint16_t, (__m512i){0}, k, a)"
     for name, order in (("movehdup", 0xF5), ("moveldup", 0xA0)):
         yield f"{name}_ps(a)", f"((__m512)STANDIN_SHUFFLE(512, uint32_t, a, {order}))"
         masked = f"STANDIN_SELECT(512, uint32_t, s, k, _mm512_{name}_ps(a))"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pqrig.generate import dilithium, falcon
+from pqrig.generate import dilithium, falcon, ml_kem
 from pqrig.generate.aarch64 import variants as aarch64
 from pqrig.generate.armv7a import variants as armv7a
 from pqrig.generate.armv7m import aes
@@ -16,7 +16,7 @@ from pqrig.generate.x86_64 import variants as x86_64
 
 def generated_folders() -> list[Backend]:
     hashes = [*armv7m.backends(), *armv7a.backends(), *aarch64.backends(), *x86_64.backends()]
-    return [*hashes, *aes.folders(), *dilithium.folders(), *falcon.folders()]
+    return [*hashes, *aes.folders(), *dilithium.folders(), *falcon.folders(), *ml_kem.folders()]
 
 
 @click.command()

@@ -8,6 +8,11 @@ from pqrig.errors import InputError
 from pqrig.vectors.sources import Fields, Source
 
 Json = dict[str, Any]
+_ANSWERS = {
+    "keyGen": ["pk", "ek", "publicKey"],
+    "sigVer": ["testPassed"],
+    "encapDecap": ["k", "testPassed"],
+}
 
 
 def vector_set(source: Source) -> Json | None:
@@ -55,7 +60,7 @@ def _has_prompts(tests: dict[str, Json]) -> bool:
 
 def _has_answers(tests: dict[str, Json]) -> bool:
     def answered(test: Json) -> bool:
-        keys = {"keyGen": ["pk"], "sigVer": ["testPassed"]}.get(str(test.get("mode")))
+        keys = _ANSWERS.get(str(test.get("mode")))
         return any(key in test for key in keys or ["signature", "signatureSha256", "md", "pk"])
 
     return not tests or any(map(answered, tests.values()))

@@ -17,6 +17,11 @@ int main(void) {
         API(crypto_kem_dec)(ss, ct, sk);
         ct[sizeof ct / 2] ^= 1;
     }
+#ifdef PQRIG_EXPANDED
+    static _Alignas(64) uint8_t expanded[CRYPTO_EXPANDEDKEYBYTES];
+    crypto_kem_expand_key(expanded, sk);
+    crypto_kem_dec_expanded(ss, ct, expanded);
+#endif
     secrets_clear_stack();
     report_end();
 }

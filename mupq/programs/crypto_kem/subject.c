@@ -32,21 +32,43 @@ static void check_call(const char *name, int status) {
 }
 
 /* The two secrets start out different, so calls that write neither cannot agree. */
-static void prepare_decaps(void) {
+static void arm_received(void) {
     guard_arm(&kem_received, API(CRYPTO_BYTES));
     memset(kem_received.bytes, 0, kem_received.size);
 }
 
-static void prepare_encaps(void) {
+static void arm_exchange(void) {
     guard_arm(&kem_ciphertext, API(CRYPTO_CIPHERTEXTBYTES));
     guard_arm(&kem_sent, API(CRYPTO_BYTES));
-    prepare_decaps();
+    arm_received();
+}
+
+#ifdef PQRIG_EXPANDED
+/* The key of the operation that has been prepared. */
+static union {
+    _Alignas(64) uint8_t pk[CRYPTO_EXPANDEDPUBLICKEYBYTES], sk[CRYPTO_EXPANDEDKEYBYTES];
+} expanded;
+static int key_refused;
+#endif
+
+static void prepare_decaps(void) {
+    arm_received();
+#ifdef PQRIG_EXPANDED
+    key_refused = crypto_kem_expand_key(expanded.sk, kem_secret_key.bytes);
+#endif
+}
+
+static void prepare_encaps(void) {
+    arm_exchange();
+#ifdef PQRIG_EXPANDED
+    key_refused = crypto_kem_expand_public_key(expanded.pk, kem_public_key.bytes);
+#endif
 }
 
 static void prepare_keypair(void) {
     guard_arm(&kem_public_key, API(CRYPTO_PUBLICKEYBYTES));
     guard_arm(&kem_secret_key, API(CRYPTO_SECRETKEYBYTES));
-    prepare_encaps();
+    arm_exchange();
 }
 
 static int run_keypair(void) {
@@ -54,11 +76,21 @@ static int run_keypair(void) {
 }
 
 static int run_encaps(void) {
+#ifdef PQRIG_EXPANDED
+    return key_refused ||
+           crypto_kem_enc_expanded(kem_ciphertext.bytes, kem_sent.bytes, expanded.pk);
+#else
     return API(crypto_kem_enc)(kem_ciphertext.bytes, kem_sent.bytes, kem_public_key.bytes);
+#endif
 }
 
 static int run_decaps(void) {
+#ifdef PQRIG_EXPANDED
+    return key_refused ||
+           crypto_kem_dec_expanded(kem_received.bytes, kem_ciphertext.bytes, expanded.sk);
+#else
     return API(crypto_kem_dec)(kem_received.bytes, kem_ciphertext.bytes, kem_secret_key.bytes);
+#endif
 }
 
 static void check_keypair(int status) {

@@ -12,6 +12,7 @@ from pqrig.generate.program import LOAD, LOOK_UP, STORE, Block, Op
 LOAD_CONSTANT = "ldr-constant"  # a load from flash, which is timed otherwise than one from RAM
 
 _SP = 13
+_ALWAYS_WIDE = ("sm", "pkh", "uadd", "usub")  # Clang takes no suffix on these.
 _NAMES = [*(f"r{number}" for number in range(13)), "sp", "lr"]
 
 
@@ -84,7 +85,7 @@ def _wide(op: Op, assigned: Assignment) -> str:
     first, *others = operands = _operands(op, assigned)
     if op.name == LOOK_UP:
         return _format("ldr.w", [first, f"[{', '.join(others)}]"])
-    return _format(f"{op.name}.w", operands)
+    return _format(op.name if op.name.startswith(_ALWAYS_WIDE) else f"{op.name}.w", operands)
 
 
 def _narrow(op: Op, assigned: Assignment, flags_in_use: bool) -> str | None:

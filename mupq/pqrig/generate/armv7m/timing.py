@@ -24,6 +24,12 @@ _KINDS = {
     "bic": Kind.ALU,
     "eor": Kind.ALU,
     "cmp": Kind.ALU,
+    "uadd16": Kind.DSP,
+    "usub16": Kind.DSP,
+    "pkhtb": Kind.BITFIELD,
+    "smulbt": Kind.MULTIPLY,
+    "smlawb": Kind.MULTIPLY_ADD,
+    "smlawt": Kind.MULTIPLY_ADD,
 }
 
 
@@ -72,6 +78,9 @@ def instruction(op: Op) -> ThumbInstruction:
     if op.name == LOOK_UP:
         access = Access(operands[0], index=operands[1], scale=2)
         return ThumbInstruction(Kind.LOAD, writes=(_register(op.result),), access=access)
+    if _KINDS[op.name] == Kind.MULTIPLY_ADD:
+        writes = (_register(op.result),)
+        return ThumbInstruction(Kind.MULTIPLY_ADD, writes, operands[:2], accumulates=operands[2:])
     plain, place = len(operands) - (op.shift is not None), op.place
     memory = Memory.FLASH if op.name == LOAD_CONSTANT else Memory.RAM
     return ThumbInstruction(

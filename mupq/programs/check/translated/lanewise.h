@@ -88,6 +88,20 @@
     (void)STANDIN_ACCESS(bits, T, a, k, base, indices, (int64_t)access_at[access_i] * (scale),     \
                          memory, register)
 
+/* The elements that the mask names, and after them the source's. */
+#define STANDIN_COMPRESS(bits, T, source, k, a)                                                    \
+    ({                                                                                             \
+        STANDIN_LET(compress_r, bits, T, source);                                                  \
+        STANDIN_LET(compress_a, bits, T, a);                                                       \
+        const uint64_t compress_k = (k);                                                           \
+        int compress_n = 0;                                                                        \
+        STANDIN_EACH(compress_i, bits, T) {                                                        \
+            if (compress_k >> compress_i & 1)                                                      \
+                compress_r[compress_n++] = compress_a[compress_i];                                 \
+        }                                                                                          \
+        (__m##bits##i) compress_r;                                                                 \
+    })
+
 /* An instruction of 128 bits, on each such part of wider vectors. */
 #define STANDIN_IN_PARTS(bits, intrinsic, a, b)                                                    \
     ({                                                                                             \

@@ -1,0 +1,6 @@
+/* mlk_ntt and mlk_inverse_ntt, with the bounds of ../ntt.c, in the order that suits the core. */
+#ifdef PQRIG_CORTEX_M7
+#include "transforms_m7.inc"
+#else
+#include "transforms_m4.inc"
+#endif
