@@ -12,7 +12,7 @@
 #define XMSS_INDEX_BYTES (XMSS_D == 1 ? 4 : (XMSS_H + 7) / 8)
 #define XMSS_LAYER_BYTES (XMSS_WOTS_BYTES + XMSS_HEIGHT * XMSS_N)
 
-/* See traversal.c. */
+/* See fractal_traversal.h. */
 #define XMSS_BAND (XMSS_HEIGHT % 5 ? 4 : 5)
 #define XMSS_BANDS (XMSS_HEIGHT / XMSS_BAND)
 
@@ -21,8 +21,8 @@
 typedef uint8_t xmss_node[XMSS_N];
 
 typedef struct {
-    xmss_node subtrees[2][2 << XMSS_BAND]; /* by parity; node i has the children 2i and 2i + 1 */
-    xmss_node waiting[XMSS_HEIGHT];        /* by height: a left node whose sibling is not done */
+    xmss_node subtrees[2][2 << XMSS_BAND];
+    xmss_node waiting[XMSS_HEIGHT];
 } xmss_band;
 
 /* Bytes only, so that a key is the same on every processor. */

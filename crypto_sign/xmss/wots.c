@@ -18,48 +18,35 @@ static void digits_of(uint8_t digits[XMSS_LEN], const xmss_node message) {
     assert_bound(checksum == 0);
 }
 
-/* Algorithm 2 on each chain, in place, for from[i] <= to[i] < w. A lane that is done takes the
- * longest chain that is left. What the lanes end with is public. */
+typedef struct {
+    xmss_batch values;
+    xmss_address address;
+    const xmss_key *key;
+} chain_lanes;
+
+ALWAYS_INLINE void chain_enter(chain_lanes *lanes, unsigned lane, const xmss_node node, unsigned i,
+                               unsigned from) {
+    xmss_put(&lanes->values, lane, node);
+    XMSS_LANE(lanes->address.chain_or_height, lane) = i;
+    XMSS_LANE(lanes->address.hash_or_index, lane) = from;
+}
+
+ALWAYS_INLINE void chain_advance(chain_lanes *lanes, unsigned steps) {
+    xmss_chain(&lanes->values, lanes->key, &lanes->address, steps);
+    lanes->address.hash_or_index += steps;
+}
+
+#define chain_leave(node, lanes, lane) xmss_take(node, &(lanes)->values, lane)
+#define CHAIN_LANES XMSS_LANES
+#define MOST_CHAINS XMSS_LEN
+#define CHAIN_LENGTH XMSS_W
+typedef xmss_node chain_node;
+#include "winternitz_chains.h"
+
+/* Algorithm 2 on each chain, in place. What the lanes end with is public. */
 static void walk(xmss_node *chains, const uint8_t *from, const uint8_t *to, const xmss_key *key,
                  xmss_address address) {
-    uint8_t waiting[XMSS_LEN], starts[XMSS_W + 1] = {0};
-    uint8_t chain[XMSS_LANES] = {0}, left[XMSS_LANES] = {0};
-    for (unsigned i = 0; i < XMSS_LEN; i++) {
-        assert_bound(from[i] <= to[i] && to[i] <= LAST);
-        starts[to[i] - from[i] + 1]++;
-    }
-    for (unsigned length = 1; length <= XMSS_W; length++)
-        starts[length] += starts[length - 1];
-    const unsigned idle = starts[1];
-    for (unsigned i = 0; i < XMSS_LEN; i++)
-        waiting[starts[to[i] - from[i]]++] = (uint8_t)i;
-
-    xmss_batch values = {0};
-    for (unsigned count = XMSS_LEN;;) {
-        unsigned steps = XMSS_W;
-        for (unsigned lane = 0; lane < XMSS_LANES; lane++) {
-            if (!left[lane] && count > idle) {
-                const unsigned i = waiting[--count];
-                chain[lane] = (uint8_t)i;
-                left[lane] = to[i] - from[i];
-                xmss_put(&values, lane, chains[i]);
-                XMSS_LANE(address.chain_or_height, lane) = i;
-                XMSS_LANE(address.hash_or_index, lane) = from[i];
-            }
-            steps = left[lane] && left[lane] < steps ? left[lane] : steps;
-        }
-        if (steps == XMSS_W)
-            break;
-        xmss_chain(&values, key, &address, steps);
-        address.hash_or_index += steps;
-        for (unsigned lane = 0; lane < XMSS_LANES; lane++) {
-            if (!left[lane])
-                continue;
-            left[lane] -= steps;
-            if (!left[lane])
-                xmss_take(chains[chain[lane]], &values, lane);
-        }
-    }
+    walk_chains(&(chain_lanes){.address = address, .key = key}, chains, XMSS_LEN, from, to);
 }
 
 /* Each chain's secret (SP 800-208, 7.2.1), so many steps on. */

@@ -44,6 +44,8 @@ TARGETS = DECODERS | {
     "ml-dsa": Target("api.c", ("ml-dsa-44", "dilithium3")),
     "falcon": Target("api.c", ("falcon-512", "falcon-padded-1024")),
     "hawk": Target("api.c", ("hawk-512", "hawk-1024")),
+    "ml-kem": Target("kem.c", ("ml-kem-512", "ml-kem-1024"), (*PARSERS[:2], "ciphertext")),
+    "lms": Target("api.c", ("lms-shake_m24_h5_w1", "hss-sha256_m32_h5_w8_h5_w8")),
     "slh-dsa": Target("api.c", ("slh-dsa-sha2-128f", "slh-dsa-shake-128f")),
     "xmss": Target("api.c", ("xmssmt-sha2_20-4_192", "xmss-shake256_10_192")),
 }
@@ -109,7 +111,8 @@ class Fuzzer:
             "\t".join(str(self.library(target, job)) for job in self.jobs(target, scheme))
             for scheme in target.schemes
         )
-        given = {"FUZZ_PARSER": str(PARSERS.index(parser)), "FUZZ_LIBRARIES": "\n".join(lines)}
+        number = PARSERS.index("signature" if parser == "ciphertext" else parser)
+        given = {"FUZZ_PARSER": str(number), "FUZZ_LIBRARIES": "\n".join(lines)}
         settings = BuildSettings(cc="clang", cflags=SANITIZERS)
         recipes = PlatformRecipes(self.machine, settings, self.build_root)
         objects = [recipes.compile(HERE / "driver.c", ["-O1"])]

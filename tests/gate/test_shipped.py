@@ -12,7 +12,14 @@ from pqrig.plan import Selection, plan_schemes
 CATALOG = load_catalog()
 ONE_BUILD = ("--cc", "gcc", "-o", "speed")
 # These take paths that their family's first set does not.
-OTHER_SETS = ("ml-dsa-65/avx2", "dilithium5/portable", "falcon-padded-1024/avx2")
+OTHER_SETS = (
+    "ml-dsa-65/avx2",
+    "dilithium5/portable",
+    "falcon-padded-1024/avx2",
+    "ml-kem-512/low-stack",
+    "ml-kem-1024/avx2",
+    "hss-sha256_m24_h5_w8_h5_w8/batched",
+)
 
 
 def quickly_keyed(code):
@@ -28,7 +35,7 @@ def verdicts(pqrig, *arguments):
     return re.findall(r"(\w+): +constant-time", result.out)
 
 
-@pytest.mark.parametrize("scheme", ["ml-dsa-44", "falcon-512", "slh-dsa-shake-128f"])
+@pytest.mark.parametrize("scheme", ["ml-dsa-44", "falcon-512", "slh-dsa-shake-128f", "ml-kem-768"])
 def test_the_default_implementation_passes(pqrig, catalog, host, scheme):
     jobs = plan_schemes(catalog, host.machine, Selection([scheme])).jobs
     best = max((job.implementation for job in jobs), key=lambda each: each.priority)

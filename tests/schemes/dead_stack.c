@@ -8,8 +8,13 @@
 #define LINE_BYTES 64
 
 static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+#ifdef CRYPTO_CIPHERTEXTBYTES
+static uint8_t ss[CRYPTO_BYTES], sm[CRYPTO_CIPHERTEXTBYTES];
+static const size_t smlen = sizeof sm;
+#else
 static uint8_t m[32], sm[sizeof m + CRYPTO_BYTES];
 static size_t smlen;
+#endif
 
 /* Drawn beforehand, so that the generator leaves nothing on the stack. */
 static uint8_t pool[POOL_BYTES];
@@ -44,6 +49,33 @@ static void print(const char *label, const uint8_t *bytes, size_t length) {
     }
 }
 
+#ifdef CRYPTO_EXPANDEDKEYBYTES
+static _Alignas(64) uint8_t expanded[CRYPTO_EXPANDEDKEYBYTES];
+#endif
+
+#ifdef CRYPTO_CIPHERTEXTBYTES
+static int keypair(void) {
+    return crypto_kem_keypair(pk, sk);
+}
+
+static int encaps(void) {
+    return crypto_kem_enc(sm, ss, pk);
+}
+
+static int decaps(void) {
+    return crypto_kem_dec(ss, sm, sk);
+}
+
+#ifdef CRYPTO_EXPANDEDKEYBYTES
+static int expand(void) {
+    return crypto_kem_expand_key(expanded, sk);
+}
+
+static int decaps_expanded(void) {
+    return crypto_kem_dec_expanded(ss, sm, expanded);
+}
+#endif
+#else
 static int keypair(void) {
     return crypto_sign_keypair(pk, sk);
 }
@@ -53,8 +85,6 @@ static int sign(void) {
 }
 
 #ifdef CRYPTO_EXPANDEDKEYBYTES
-static _Alignas(64) uint8_t expanded[CRYPTO_EXPANDEDKEYBYTES];
-
 static int expand(void) {
     return crypto_sign_expand_key(expanded, sk);
 }
@@ -62,6 +92,7 @@ static int expand(void) {
 static int sign_expanded(void) {
     return crypto_sign_expanded(sm, &smlen, m, sizeof m, expanded);
 }
+#endif
 #endif
 
 static uintptr_t top;
@@ -98,10 +129,19 @@ static void body(void) {
     examine("keypair", keypair);
     if (!SIGNS)
         return;
+#ifdef CRYPTO_CIPHERTEXTBYTES
+    examine("encaps", encaps);
+    examine("decaps", decaps);
+#ifdef CRYPTO_EXPANDEDKEYBYTES
+    examine("expand", expand);
+    examine("decaps_expanded", decaps_expanded);
+#endif
+#else
     examine("sign", sign);
 #ifdef CRYPTO_EXPANDEDKEYBYTES
     examine("expand", expand);
     examine("sign_expanded", sign_expanded);
+#endif
 #endif
 }
 

@@ -1,4 +1,4 @@
-"""What key generation and signing leave on the stack. As a program, it says where:
+"""What the operations on secrets leave on the stack. As a program, it says where:
 
 python -m tests.schemes.dead_stack SELECT... [-p PLATFORM] [--cc CC] [-o LEVEL] [--cflags=FLAG]
 """
@@ -54,6 +54,10 @@ def run_steps(job, target, build_root, *, seed=1, signs=True):
         else:
             fields[label[:-1]] += bytes.fromhex(value)
     key_random = bytes(found["keypair"]["random"])
+    for fields in found.values() if "encaps" in found else ():
+        fields["random"] = (
+            fields["random"] or found["encaps"]["random"]
+        )  # which decapsulating finds
     return [
         Step(name, key_random=key_random, **{k: bytes(v) for k, v in fields.items()})
         for name, fields in found.items()

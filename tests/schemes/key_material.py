@@ -260,7 +260,63 @@ def _xmss(scheme, step):
     yield "WOTS+ secrets", values(v for chain in chains for v in _unrevealed(chain, public))
 
 
+def lms_chain(scheme, seeds, q, i):
+    """RFC 8554, Appendix A and section 4.3, in the top tree."""
+    n, w = len(seeds) - 16, int(re.search(r"_w(\d)", scheme)[1])
+    chain = [seeds[:n]]
+    for j in (255, *range(2**w - 1)):
+        data = seeds[n:] + struct.pack(">IHB", q, i, j) + chain[-1]
+        shake = "shake" in scheme
+        chain.append(
+            hashlib.shake_256(data).digest(n) if shake else hashlib.sha256(data).digest()[:n]
+        )
+    return chain[1:]
+
+
+def _lms(scheme, step):
+    height, w = map(int, re.search(r"_h(\d+)_w(\d)", scheme).groups())
+    seeds, public = step.key_random, step.sm + step.sk
+    yield "SEED", seed(seeds[:-16])
+    numbered = itertools.product((0, 32, 2**height - 1), range(256 // w + 9))
+    chains = (lms_chain(scheme, seeds, *each) for each in numbered)
+    yield "LM-OTS secrets", values(v for chain in chains for v in _unrevealed(chain, public))
+    if scheme.count("_h") > 1:
+        yield "a lower tree's SEED", seed(lms_chain(scheme, seeds, 0, 0xFFFE)[0])
+
+
+def _ml_kem(_scheme, step):
+    """FIPS 203, Algorithms 13, 14 and 18."""
+    k, q = len(step.pk) // 384, 3329
+    s = _fields(step.sk[: 384 * k], 12, "little").reshape(k, 256)
+    runs = {row[at : at + 8].tobytes() for row in s for at in range(249)}
+
+    def transformed(memory):
+        words = np.frombuffer(memory, "<i2").astype(s.dtype) % q
+        return [2 * at for at in range(len(words) - 7) if words[at : at + 8].tobytes() in runs]
+
+    yield "z", seed(step.sk[-32:])
+    yield "encoded s", packed(step.sk[: 384 * k])
+    yield "NTT of s", transformed
+    if step.name == "keypair":
+        derived = hashlib.sha3_512(step.random[:32] + bytes([k])).digest()[32:]
+    else:
+        derived = hashlib.sha3_512(step.random + step.sk[-64:-32]).digest()
+        yield "the rejection key", seed(hashlib.shake_256(step.sk[-32:] + step.sm).digest(32))
+    yield "sigma, or K and r", seed(derived)
+    streams = [hashlib.shake_256(derived[-32:] + bytes([n])).digest(272) for n in range(2 * k + 1)]
+    yield "stream of the PRF", values(streams)
+    bits = [np.unpackbits(np.frombuffer(each, np.uint8), bitorder="little") for each in streams]
+    sums = [
+        each[: 512 * eta].reshape(256, 2, eta).sum(axis=2, dtype=int)
+        for each in bits
+        for eta in (2, 3)
+    ]
+    yield "noise", coefficients([each[:, 0] - each[:, 1] for each in sums], 32)
+
+
 _FAMILIES = {
+    "lms": _lms,
+    "ml-kem": _ml_kem,
     "dilithium": _mldsa,
     "falcon": _falcon,
     "hawk": _hawk,

@@ -20,6 +20,8 @@ MORE = [
     "falcon-1024/portable",
     "hawk-1024/emulated",
     "xmss-shake256_10_192",
+    "lms-shake_m24_h5_w1",
+    "hss-sha256_m32_h5_w8_h5_w8",
     "slh-dsa-shake-128f",
     "slh-dsa-sha2-128s",
     "sphincs-shake-256f-robust",

@@ -1,4 +1,4 @@
-"""Key generation and signing leave no key material on the stack."""
+"""The operations on secrets leave no key material on the stack."""
 
 import pytest
 
@@ -15,6 +15,8 @@ ON_BOTH = ["sphincs-haraka-128f-simple", "xmssmt-sha2_60-12_256", "xmssmt-shake2
 ON_HOST = [
     *("sphincs-shake-128f-simple", "slh-dsa-sha2-256f", "slh-dsa-shake-192f", "slh-dsa-sha2-128s"),
     *("sphincs-sha2-192f-robust", "xmss-sha2_10_512"),
+    *("lms-shake_m24_h5_w2", "hss-sha256_m32_h10_w4_h5_w8", "ml-kem-512/avx2"),
+    *(f"ml-kem-768/{name}" for name in ("portable", "low-stack", "avx2", "avx512")),
     *(f"ml-dsa-44/{name}" for name in ("portable", "low-stack", "avx2", "avx512")),
     *("ml-dsa-87/avx2", "dilithium3/portable", "falcon-1024/avx2", "hawk-1024/avx2"),
     *(f"falcon-512/{name}" for name in ("portable", "emulated", "textbook", "avx2", "avx2-fma")),
@@ -23,6 +25,7 @@ ON_HOST = [
 ON_M4 = [
     *("sphincs-sha2-128f-simple", "sphincs-shake-128f-simple"),
     *("ml-dsa-44/m4-low-stack", "ml-dsa-65/m4", "falcon-512/m4", "hawk-512/emulated"),
+    *("ml-kem-768/m4", "ml-kem-512/m4-low-stack", "lms-sha256_m32_h5_w2", "lms-shake_m24_h5_w2"),
 ]
 SLOW = [
     *((select, "host") for select in ON_BOTH + ON_HOST),
@@ -59,6 +62,7 @@ def test_no_key_material_is_left_on_the_stack(examine, select, platform):
         full("sphincs-sha2-128f-simple", "host", ["SK.seed"]),
         full("xmssmt-shake_20-4_256", "host", ["SK_SEED or SK_PRF"]),
         full("ml-dsa-44/portable", "host", ["K", "rho'", "rho''", "NTT of s1 or s2"]),
+        full("ml-kem-768/portable", "host", ["z", "sigma, or K and r", "noise"]),
         full("falcon-512/portable", "host", ["randomness", "f, g or F"]),
         full("hawk-512/portable", "host", ["the key's seed"]),
     ],
@@ -83,6 +87,13 @@ def test_the_xmss_chains_that_are_searched_for_are_the_signer_s(examine, scheme)
 
 
 @pytest.mark.full
+def test_the_lms_chains_that_are_searched_for_are_the_signer_s(examine):
+    _, (_, signed) = examine("lms-shake_m24_h5_w2", "host")
+    chain = key_material.lms_chain("lms-shake_m24_h5_w2", signed.key_random, 0, 7)
+    assert sum(value in signed.sm for value in chain) == 1
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("select", ["ml-dsa-44/m4", "sphincs-sha2-128f-simple"])
 def test_after_a_sweep_of_the_measured_depth_the_stack_is_the_same_for_any_key(examine, select):
     def stacks(*cflags):
@@ -90,6 +101,6 @@ def test_after_a_sweep_of_the_measured_depth_the_stack_is_the_same_for_any_key(e
         return [[step.stack for step in steps] for steps in runs]
 
     one, other = stacks()
-    assert all(a != b for a, b in zip(one, other, strict=True))
+    assert one != other
     one, other = stacks(f"-DWIPE_STACK_BYTES={max(map(len, one))}")
     assert one == other

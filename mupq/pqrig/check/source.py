@@ -29,7 +29,7 @@ def metadata(subject: Candidate) -> str:
             raise JobFailure("its manifest has an empty summary")
         if not isinstance(code, Backend) and not code.scheme.first_record:
             if code.scheme.keys == 0:
-                raise JobSkipped("it has no known answer, since its key takes many minutes")
+                raise JobSkipped("it has no known answer, since its key takes long to make")
             raise JobFailure(f"known_answers.toml lacks {code.scheme.name}")
         return ""
     if (meta := read_meta(code.folder.parent)) is None:

@@ -42,7 +42,8 @@ class Fields:
 
     def hex(self, key: str, default: str | None = None) -> bytes:
         try:
-            return bytes.fromhex(self.get(key, default))
+            # One of liboqs's files has a stray quotation mark.
+            return bytes.fromhex(str.strip(self.get(key, default), '"'))
         except (TypeError, ValueError):
             raise self.error(key, "is not whole bytes of hexadecimal") from None
 

@@ -110,6 +110,14 @@ enum verdict vector_answer(const char *operation, const struct field fields[VECT
                    ? sign_and_open(fields[3])
                    : VECTOR_REFUSED;
     }
+#ifdef PQRIG_FAMILY
+    if (strcmp(operation, "verify-detached") == 0)
+        return vector_load(pk, sizeof pk, fields[0]) &&
+                       crypto_sign_verify(fields[2].bytes, fields[2].length, fields[1].bytes,
+                                          fields[1].length, pk) == 0
+                   ? VECTOR_DONE
+                   : VECTOR_REFUSED;
+#endif
 #ifdef CRYPTO_STATEFUL
     if (strcmp(operation, "sign-at") == 0)
         return sign_at(fields[0], vector_number(fields[1]), fields[2]);

@@ -51,6 +51,68 @@ ALWAYS_INLINE void sha256_fused(sha256_lanes state[8], const sha256_lanes block[
         state[i / 2 * 4 + i % 2 + 2] += (sha256_lanes)cdgh[3 - i];
     }
 }
+
+/* For PSHUFB: the bytes of an LMS block's quad that come from `abef` or from the other half of the
+ * value. The value starts at byte 23. */
+ALWAYS_INLINE __m128i shani_lms_bytes(int quad, int abef, int words) {
+    __v16qi from = {0};
+    UNROLL
+    for (int i = 0; i < 16; i++) {
+        const int byte = 16 * quad + (i ^ 3) - 23, word = byte / 4;
+        const int here = byte >= 0 && word < words && (word / 2 % 2 == 0) == abef;
+        from[i] = (char)(here ? 4 * (3 - word / 4 * 2 - word % 2) + 3 - byte % 4 : -1);
+    }
+    return (__m128i)from;
+}
+
+/* Each stream stays in the form that the instructions take, so none waits for a transposition. */
+ALWAYS_INLINE void sha256_lms_chain(sha256_lanes *value, int words, const sha256_lanes block[16],
+                                    unsigned steps) {
+    const __m128i *b = (const __m128i *)block, zero = _mm_setzero_si128();
+    const __m128i iv_abef =
+        (__m128i)(__v4su){sha256_iv[5], sha256_iv[4], sha256_iv[1], sha256_iv[0]};
+    const __m128i iv_cdgh =
+        (__m128i)(__v4su){sha256_iv[7], sha256_iv[6], sha256_iv[3], sha256_iv[2]};
+    __m128i v[8], abef[4], cdgh[4], heads[4], shared[4];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        v[i] = i < words ? (__m128i)value[i] : zero;
+    shani_transpose(abef, v[5], v[4], v[1], v[0]);
+    shani_transpose(cdgh, v[7], v[6], v[3], v[2]);
+    shani_transpose(heads, b[4], b[5], zero, zero);
+    UNROLL
+    for (int i = 0; i < 16; i += 4)
+        shared[i / 4] =
+            (__m128i)(__v4su){block[i][0], block[i + 1][0], block[i + 2][0], block[i + 3][0]};
+    for (; steps; steps--) {
+        shani_stream t[4];
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            t[i] = (shani_stream){iv_abef, iv_cdgh, {shared[0], heads[i], shared[2], shared[3]}};
+            UNROLL
+            for (int quad = 1; quad < 4; quad++) {
+                if (quad < 3 || words > 6)
+                    t[i].w[quad] |= _mm_shuffle_epi8(cdgh[i], shani_lms_bytes(quad, 0, words));
+                if (quad < 3)
+                    t[i].w[quad] |= _mm_shuffle_epi8(abef[i], shani_lms_bytes(quad, 1, words));
+            }
+            heads[i] = _mm_add_epi8(heads[i], (__m128i)(__v4su){0, 0x100, 0, 0});
+        }
+        shani_rounds(t, 4);
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            abef[i] = _mm_add_epi32(t[i].abef, iv_abef);
+            cdgh[i] = _mm_add_epi32(t[i].cdgh, iv_cdgh);
+        }
+    }
+    shani_transpose(abef, abef[0], abef[1], abef[2], abef[3]);
+    shani_transpose(cdgh, cdgh[0], cdgh[1], cdgh[2], cdgh[3]);
+    UNROLL
+    for (int i = 0; i < words; i++)
+        value[i] = (sha256_lanes)(i / 2 % 2 ? cdgh : abef)[3 - i / 4 * 2 - i % 2];
+}
+
+#define SHA256_LMS_CHAIN sha256_lms_chain
 #endif
 
 #define SHA256_FUSED sha256_fused

@@ -29,8 +29,8 @@ def command(console: Console, /, paths: tuple[Path, ...], **given: Any) -> int:
 
     Files are recognised by their content, gzipped or not: NIST's .rsp files and lists of their
     digests; ACVP's JSON, whole or as a prompt beside its expected results; and the vector files of
-    XMSS, the hash functions, Keccak-f, its generator, Keyak v2 and Ketje v2. In a folder, other
-    files count as skipped.
+    XMSS, LMS, the hash functions, Keccak-f, its generator, Keyak v2 and Ketje v2. In a folder,
+    other files count as skipped.
     """
     workspace = Workspace(console.request(given))
     cases = run_vectors(paths, workspace, console, scheme=given["scheme"], full=given["full"])

@@ -1,4 +1,4 @@
-"""ACVP's JSON for ML-DSA, SLH-DSA, SHA-2, SHA-3 and SHAKE."""
+"""ACVP's JSON for ML-DSA, ML-KEM, SLH-DSA, LMS, SHA-2, SHA-3 and SHAKE."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,8 @@ from pqrig.vectors.acvp_documents import joined_tests, vector_set
 from pqrig.vectors.cases import Case, DriverCall, Reply, Settled, Trial, expect, expect_refusal
 from pqrig.vectors.formats import Context
 from pqrig.vectors.hashes import hash_case, is_hash
+from pqrig.vectors.kems import kem_test
+from pqrig.vectors.lms import lms_test
 from pqrig.vectors.signatures import scheme
 from pqrig.vectors.sources import Fields, Source
 
@@ -23,11 +25,13 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, context: Context) -> Iterator[Case | Settled]:
     algorithm = str((vector_set(source) or {}).get("algorithm", ""))
-    if algorithm.upper() not in ("", "ML-DSA", "SLH-DSA") and not is_hash(algorithm):
+    readers = {"": _signature_test, "ML-DSA": _signature_test, "SLH-DSA": _signature_test}
+    readers |= {"ML-KEM": kem_test, "LMS": lms_test}
+    reader = _hash_test if is_hash(algorithm) else readers.get(algorithm.upper())
+    if reader is None:
         yield Settled(str(source.path), "skipped", f"pqrig has no {algorithm}")
         return
-    for test in joined_tests(source, context.sources):
-        yield _hash_test(test) if is_hash(algorithm) else _signature_test(test)
+    yield from map(reader, joined_tests(source, context.sources))
 
 
 def _hash_test(test: Fields) -> Case | Settled:
