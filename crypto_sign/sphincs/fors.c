@@ -3,11 +3,12 @@
 
 /* FIPS 205 reads the digest, and each index, from the most significant bit (Algorithm 4). SPHINCS+
  * v3.1 reads both from the least significant. */
-static void choose_leaves(uint16_t chosen[SPX_K], const uint8_t digest[SPX_FORS_DIGEST_BYTES]) {
-    uint32_t buffer = 0;
+static void choose_leaves(spx_leaf chosen[SPX_K], const uint8_t digest[SPX_FORS_DIGEST_BYTES]) {
+    __typeof__(__builtin_choose_expr(SPX_TALL, (uint64_t)0, (uint32_t)0)) buffer = 0;
     for (unsigned tree = 0, bits = 0; tree < SPX_K; tree++) {
         for (; bits < SPX_A; bits += 8) {
-            buffer = SPX_FIPS205 ? buffer << 8 | *digest : buffer | (uint32_t)*digest << bits;
+            buffer =
+                SPX_FIPS205 ? buffer << 8 | *digest : buffer | (__typeof__(buffer))*digest << bits;
             digest++;
         }
         bits -= SPX_A;
@@ -45,7 +46,7 @@ static void fors_leaves(node_batch *out, const spx_forest *forest, uint32_t firs
 void spx_fors_sign(uint8_t signature[SPX_FORS_BYTES], uint8_t public_key[SPX_N],
                    const spx_signer *signer, const spx_position *position,
                    const uint8_t digest[SPX_FORS_DIGEST_BYTES]) {
-    uint16_t chosen[SPX_K];
+    spx_leaf chosen[SPX_K];
     uint8_t roots[SPX_K * SPX_N];
     node_batch stack[SPX_A];
     choose_leaves(chosen, digest);
@@ -59,7 +60,7 @@ void spx_fors_sign(uint8_t signature[SPX_FORS_BYTES], uint8_t public_key[SPX_N],
 void spx_fors_recover(uint8_t public_key[SPX_N], const spx_key *key, const spx_position *position,
                       const uint8_t signature[SPX_FORS_BYTES],
                       const uint8_t digest[SPX_FORS_DIGEST_BYTES]) {
-    uint16_t chosen[SPX_K];
+    spx_leaf chosen[SPX_K];
     uint8_t roots[SPX_K * SPX_N];
     choose_leaves(chosen, digest);
     for (unsigned first = 0; first < SPX_K; first += SPX_LANES) {

@@ -101,14 +101,15 @@ static inline uint8_t lanes_for(uint32_t remaining) {
     return (uint8_t)(remaining < SPX_LANES ? remaining : SPX_LANES);
 }
 
-/* The hashes pack a key pair, a chain or a height into 16 bits, and an index into 24. `steps` more
- * hashes along a chain must not carry out of the hash address's low byte. */
+/* The hashes pack a key pair, a chain or a height into 16 bits, and an index into 24, unless the
+ * trees are tall. `steps` more hashes along a chain must not carry out of the hash address's low
+ * byte. */
 ALWAYS_INLINE void assert_address_fits(const address_batch *address, unsigned steps) {
     for (unsigned lane = 0; BOUNDS_ARE_CHECKED && lane < address->lanes; lane++) {
         const spx_index last = INDEX(address->hash_or_index, lane);
-        assert_bound(INDEX(address->keypair, lane) < 1u << 16);
+        assert_bound(SPX_TALL || INDEX(address->keypair, lane) < 1u << 16);
         assert_bound(INDEX(address->chain_or_height, lane) < 1u << 16);
-        assert_bound(last < 1u << 24);
+        assert_bound(SPX_TALL || last < 1u << 24);
         assert_bound(last % 256 + steps <= 256);
     }
 }

@@ -8,6 +8,8 @@
     UNROLL                                                                                         \
     for (unsigned lane = 0; lane < SPX_LANES; lane++)
 
+_Static_assert(!SPX_TALL, "Haraka's addresses have no room for tall trees");
+
 /* A field below 2^24, big-endian in a little-endian word. */
 #define FIELD(x) ((x) << 24 | ((x) & 0xff00) << 8 | (x) >> 16 << 8)
 

@@ -17,7 +17,9 @@ ALWAYS_INLINE void address_words(spx_words out[WHOLE_ADDRESS_WORDS], const addre
     out[0] = BROADCAST(spx_words, (uint32_t)address->layer << 24 | (uint32_t)(tree >> 40));
     out[1] = BROADCAST(spx_words, (uint32_t)(tree >> 8));
     out[2] = BROADCAST(spx_words, (uint32_t)tree << 24 | (uint32_t)address->type << 16);
-    out[3] = address->keypair << 16; /* key pairs, chains and heights are below 2^16 */
+    if (SPX_TALL)
+        out[2] |= address->keypair >> 16;
+    out[3] = address->keypair << 16; /* chains and heights are below 2^16 */
     out[4] = address->chain_or_height << 16 | address->hash_or_index >> 16;
 }
 

@@ -12,8 +12,12 @@
 #define PADDING_FIRST ENCODE(0x1f)
 #define PADDING_LAST ENCODE((uint64_t)0x80 << 56)
 
-/* A field below 2^24, big-endian in the low half of a little-endian word. */
+/* A field, big-endian in the low half of a little-endian word. Only tall trees pass 2^24. */
+#if SPX_TALL
+#define FIELD(x) (((x) & 0xff) << 24 | ((x) & 0xff00) << 8 | ((x) >> 8 & 0xff00) | (x) >> 24)
+#else
 #define FIELD(x) (((x) & 0xff) << 24 | ((x) & 0xff00) << 8 | (x) >> 16 << 8)
+#endif
 
 void spx_key_init(spx_key *key, const uint8_t pk_seed[SPX_N]) {
     key->seed = pk_seed;

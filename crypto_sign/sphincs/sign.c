@@ -18,12 +18,12 @@ static void signer_init(spx_signer *signer, const uint8_t sk[CRYPTO_SEEDBYTES]) 
     spx_key_init(&signer->key, PUBLIC_KEY(sk));
 }
 
-/* The low `bits` bits, from 1 to 64, of a big-endian number. */
+/* The low `bits` bits, at most 64, of a big-endian number. */
 static uint64_t low_bits(const uint8_t *in, unsigned bits) {
     uint64_t value = 0;
     for (unsigned i = 0; i < (bits + 7) / 8; i++)
         value = value << 8 | in[i];
-    return value & UINT64_MAX >> (64 - bits);
+    return bits ? value & UINT64_MAX >> (64 - bits) : 0;
 }
 
 /* Algorithm 19, lines 7 to 10. */

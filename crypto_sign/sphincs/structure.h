@@ -23,7 +23,7 @@ typedef struct spx_forest {
     const void *context; /* for `leaves` */
     /* Tree t's path from its leaf chosen[t] goes to paths + t * SPX_FORS_TREE_BYTES, unless `paths`
      * is NULL. */
-    const uint16_t *chosen;
+    const spx_leaf *chosen;
     uint8_t *paths;
 } spx_forest;
 

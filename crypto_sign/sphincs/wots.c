@@ -3,16 +3,25 @@
 
 #include "structure.h"
 
-/* Algorithm 7, lines 1 to 7. */
+/* A set of steps is a mask. For longer chains, any set but the empty one stands for all steps. */
+#define MASKED (SPX_W <= 32)
+#define STOP_AT(step) (MASKED ? 1u << (step) % 32 : 1u)
+
+/* Algorithm 7, lines 1 to 7. If the last digit passes the message's end, zeros follow. */
 void spx_wots_digits(uint8_t digits[SPX_LEN], const uint8_t message[SPX_N]) {
     unsigned checksum = SPX_LEN1 * (SPX_W - 1);
-    for (unsigned i = 0; i < SPX_N; i++) {
+    for (unsigned i = 0; SPX_W == 16 && i < SPX_N; i++) {
         digits[2 * i] = message[i] >> 4;
         digits[2 * i + 1] = message[i] & 15;
         checksum -= digits[2 * i] + digits[2 * i + 1];
     }
-    for (unsigned i = SPX_LEN; i-- > SPX_LEN1; checksum >>= 4)
-        digits[i] = checksum & 15;
+    for (unsigned i = 0; SPX_W != 16 && i < SPX_LEN1; i++) {
+        const unsigned at = i * SPX_LG_W / 8, next = at + 1 < SPX_N ? message[at + 1] : 0;
+        digits[i] = (message[at] << 8 | next) >> (16 - SPX_LG_W - i * SPX_LG_W % 8) & (SPX_W - 1);
+        checksum -= digits[i];
+    }
+    for (unsigned i = SPX_LEN; i-- > SPX_LEN1; checksum >>= SPX_LG_W)
+        digits[i] = checksum & (SPX_W - 1);
     assert_bound(checksum == 0);
 }
 
@@ -27,7 +36,7 @@ static void run_chains(node_batch *values, const spx_forest *forest, address_bat
     spx_prf(values, &forest->signer->key, address);
     address->type = WOTS_HASH;
     for (unsigned step = 0;;) {
-        if (stops >> step & 1)
+        if (MASKED ? stops >> step & 1 : stops)
             for (unsigned lane = 0; lane < address->lanes; lane++) {
                 const unsigned chain = (unsigned)INDEX(address->chain_or_height, lane);
                 if (INDEX(address->keypair, lane) == forest->position->keypair &&
@@ -37,7 +46,9 @@ static void run_chains(node_batch *values, const spx_forest *forest, address_bat
         if (step == SPX_W - 1)
             return;
         const unsigned steps =
-            1 + (unsigned)__builtin_ctz((stops | 1u << (SPX_W - 1)) >> (step + 1));
+            MASKED  ? 1 + (unsigned)__builtin_ctz((stops | STOP_AT(SPX_W - 1)) >> (step + 1))
+            : stops ? 1
+                    : SPX_W - 1;
         spx_chain(values, &forest->signer->key, address, steps);
         address->hash_or_index += steps;
         step += steps;
@@ -57,7 +68,7 @@ void spx_wots_leaves(node_batch *out, const spx_forest *forest, uint32_t first, 
         count_from(&address.keypair, first);
         for (unsigned chain = 0; chain < SPX_LEN; chain++) {
             run_chains(&ends[chain], forest, &address,
-                       signing < count ? 1u << request->digits[chain] : 0);
+                       signing < count ? STOP_AT(request->digits[chain]) : 0);
             address.chain_or_height += 1;
         }
     } else if (SPX_LANES > 1) {
@@ -69,7 +80,7 @@ void spx_wots_leaves(node_batch *out, const spx_forest *forest, uint32_t first, 
                 INDEX(address.keypair, lane) = first + leaf;
                 INDEX(address.chain_or_height, lane) = chain;
                 if (leaf == signing)
-                    stops |= 1u << request->digits[chain];
+                    stops |= STOP_AT(request->digits[chain]);
                 if (++leaf == count) {
                     leaf = 0;
                     chain++;

@@ -6,7 +6,7 @@
 /* Algorithms 9 and 10 in one pass over the tree. */
 void spx_xmss_sign(uint8_t *signature, uint8_t node[SPX_N], const spx_signer *signer,
                    const spx_position *position) {
-    const uint16_t chosen = (uint16_t)position->keypair;
+    const spx_leaf chosen = (spx_leaf)position->keypair;
     spx_wots_request request;
     spx_forest tree = {signer,          position, TREE,    1,   SPX_TREE_HEIGHT,
                        spx_wots_leaves, NULL,     &chosen, NULL};

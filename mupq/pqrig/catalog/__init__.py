@@ -45,6 +45,7 @@ class Catalog:
     def empty_roots(self) -> list[Path]:
         """Those of the user's in which nothing was found."""
         places = [each.folder for each in self.implementations]
+        places += [p for root in self.roots for p in root.glob("crypto_sign/*/sets.toml")]
         places += [each.folder for each in self.backends]
         places += [each.source for each in self.kernels.values()]
         places += [each.path for each in self.platforms.values()]
@@ -110,9 +111,16 @@ class _Finder:
         trees: list[Path] = []
         for path in self.find(self.kinds, "*/family.toml"):
             with self.noting_problems():
-                family = families[path.parent.name] = read_family(path)
+                family = read_family(path)
+                for sets in self.find(self.kinds, f"{glob.escape(path.parent.name)}/sets.toml"):
+                    with self.noting_problems():
+                        family = family.with_sets_of(sets)
+                families[path.parent.name] = family
                 for each in list(family.own_implementations()):
                     self.add(found, each.label, each, path)
+        for path in self.find(self.kinds, "*/sets.toml"):
+            if path.parent.name not in families:
+                self.problems.append(f"{path}: sets of one's own belong in crypto_sign/sphincs")
         for path in self.find(self.kinds, "*/*/implementation.toml"):
             with self.noting_problems():
                 if (name := path.parent.parent.name) not in families:

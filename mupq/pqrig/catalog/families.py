@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import Field
 
 from pqrig import compat
+from pqrig.catalog import own_sets
 from pqrig.catalog.manifest import (
     Arch,
     Defines,
@@ -26,6 +27,7 @@ from pqrig.catalog.manifest import (
 )
 from pqrig.catalog.misspelt import require_no_misspelt_code
 from pqrig.catalog.schemes import Implementation, RepresentativeSet, Scheme
+from pqrig.errors import InputError
 
 # Where known answers come from: others' files, another implementation, or this one.
 AnswerSource = Literal["published", "independent", "own"]
@@ -116,6 +118,15 @@ class Family:
     folder: Path
     manifest: FamilyManifest
     sets: tuple[_ParameterSet, ...]
+
+    def with_sets_of(self, path: Path) -> "Family":
+        """With those of a root's `sets.toml` after its own."""
+        if self.folder.name != own_sets.FAMILY:
+            raise InputError(f"{path}: only {own_sets.FAMILY} takes sets of one's own")
+        sets = [_ParameterSet(s, e.defines, e.hashes) for s, e in own_sets.read_own_sets(path)]
+        if taken := {each.scheme.name for each in sets} & {each.scheme.name for each in self.sets}:
+            raise bad_key(path, f"sets.{min(taken)}", "another set has this name")
+        return replace(self, sets=(*self.sets, *sets))
 
     def own_implementations(self) -> Iterator[Implementation]:
         """Those that are tables of `family.toml`."""

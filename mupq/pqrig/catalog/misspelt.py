@@ -10,7 +10,7 @@ from pqrig.errors import InputError
 
 _MANIFESTS = (
     *("family.toml", "implementation.toml", "known_answers.toml", "representative.toml"),
-    *("backend.toml", "kernels.toml", "platform.toml", "config.mk", "META.yml"),
+    *("backend.toml", "kernels.toml", "platform.toml", "sets.toml", "config.mk", "META.yml"),
 )
 _CODE_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 # Names that an editor or another language gives to what was meant as a source or a header.

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pqrig.catalog.manifest import Hash
 
+NOT_STANDARD = "not standard"  # the status of a root's own parameter set
+
 
 @dataclass(frozen=True)
 class RepresentativeSet:

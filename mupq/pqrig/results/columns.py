@@ -24,12 +24,19 @@ SUMMARY_COLUMNS = (
     *("statistic", *INSTANCE_COLUMNS, "note", "model_error"),
 )
 LATER_COLUMNS = (*INSTANCE_COLUMNS, "note", "model_error")  # which earlier runs may lack
+MARKED_STATUSES = ("withdrawn", "not standard")
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def is_withdrawn(row: Row) -> bool:
     return row.get("scheme_status") == "withdrawn"
+
+
+def marked_scheme(row: Row) -> str:
+    """The scheme's name as tables show it: with a status that a reader must not miss."""
+    status = row.get("scheme_status")
+    return f"{row['scheme']} ({status})" if status in MARKED_STATUSES else row["scheme"]
 
 
 def headline(row: Row) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqrig.errors import InputError
-from pqrig.results.columns import Row, number_text, unprotect
-from pqrig.results.pqm4_layout import KINDS, OPERATIONS, SECTIONS, SIZES, WITHDRAWN
+from pqrig.results.columns import MARKED_STATUSES, Row, number_text, unprotect
+from pqrig.results.pqm4_layout import KINDS, OPERATIONS, SECTIONS, SIZES
 from pqrig.results.read import NotResults, Samples
 from pqrig.results.sheet import Numbers, Sheet
 from pqrig.textfile import read_text
@@ -131,10 +131,11 @@ def _rows(header: _Header, cells: list[str], place: str, kind: str) -> list[dict
         )
     executions = _EXECUTIONS.search(cells[header.scheme])
     name = _EXECUTIONS.sub("", cells[header.scheme])
+    status = next((each for each in MARKED_STATUSES if name.endswith(f"({each})")), "")
     job = {
-        "scheme": name.removesuffix(WITHDRAWN).strip(),
+        "scheme": name.removesuffix(f"({status})").strip(),
         "implementation": cells[header.implementation],
-        "scheme_status": "withdrawn" if name.endswith(WITHDRAWN) else "",
+        "scheme_status": status,
         "kind": kind,
         "n": executions[1] if executions else "",
     }

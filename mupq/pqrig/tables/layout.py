@@ -12,11 +12,10 @@ from pqrig.results.columns import (
     SERIES_COLUMNS,
     Row,
     headline,
-    is_withdrawn,
+    marked_scheme,
     telling_apart,
 )
 from pqrig.results.margins import error_of, errors_of
-from pqrig.results.pqm4_layout import WITHDRAWN
 from pqrig.tables.figures import MARKS, MEAN_MARK, Figure, digits
 from pqrig.tables.model_errors import cell_text, error_note
 from pqrig.tables.notes import differences, remarks
@@ -74,7 +73,7 @@ def arrange(rows: Sequence[Row]) -> list[Table]:
     first = {name: i for i, name in enumerate(dict.fromkeys(row["scheme"] for row in rows))}
     for row in sorted(rows, key=lambda row: first[row["scheme"]]):
         title = metric(row["metric"]).title
-        row = {**row, "scheme": f"{row['scheme']} {WITHDRAWN}"} if is_withdrawn(row) else row
+        row = {**row, "scheme": marked_scheme(row)}
         clock = row["unit"].partition("/")[0] * (row["metric"] == "speed")
         topics.setdefault((title, row["operation"] == "call", clock), []).append(row)
     clocks = Counter(key[:2] for key in topics)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from pqrig.build.toolchain import OPTIMISATION
-from pqrig.results.columns import Row, headline
+from pqrig.results.columns import MARKED_STATUSES, Row, headline
 from pqrig.results.record import RunRecord
 from pqrig.tables.figures import MARKS
 from pqrig.tables.model_errors import error_note
@@ -46,10 +46,9 @@ def method_note(
         sentences.append(
             f"{name.capitalize()} of n = {low:,}" + f" to {high:,}" * (high > low) + which
         )
-    if withdrawn := _joined(
-        row["scheme"] for row in rows if row.get("scheme_status") == "withdrawn"
-    ):
-        sentences.append(f"Withdrawn: {withdrawn}")
+    for status in MARKED_STATUSES:
+        if which := _joined(row["scheme"] for row in rows if row.get("scheme_status") == status):
+            sentences.append(f"{status.capitalize()}: {which}")
     sentences += (each[0].upper() + each[1:] for each in remarks(rows))
     return ". ".join(sentences)
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from pqrig.results.columns import Row, headline, is_withdrawn
-from pqrig.results.pqm4_layout import WITHDRAWN
+from pqrig.results.columns import Row, headline, marked_scheme
 from pqrig.tables.bold import Winners, winners
 from pqrig.tables.figures import DOUBT_NOTE, MEAN_MARK, SCALES, Figure, digits
 from pqrig.tables.grid import Entry, Grid, Key
@@ -53,10 +52,10 @@ def tabulate(grid: Grid, method: str) -> Table:
             doubtful=entry.doubtful,
         )
 
-    withdrawn = {row["scheme"] for row in grid.rows if is_withdrawn(row)}
+    marks = {r["scheme"]: m for r in grid.rows if (m := marked_scheme(r)[len(r["scheme"]) :])}
 
     def label(value: str) -> str:
-        return grid.name([value]) + f" {WITHDRAWN}" * (value in withdrawn)
+        return grid.name([value]) + marks.get(value, "")
 
     lines = tuple(
         (*(label(each) for each in line[grouped:]), *(cell(line, *each) for each in parts))

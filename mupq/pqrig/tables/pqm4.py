@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pqrig.errors import InputError
-from pqrig.results.columns import Row, headline, is_withdrawn, naming_columns, telling_apart
-from pqrig.results.pqm4_layout import KINDS, OPERATIONS, SECTIONS, SIZES, WITHDRAWN
+from pqrig.results.columns import Row, headline, marked_scheme, naming_columns, telling_apart
+from pqrig.results.pqm4_layout import KINDS, OPERATIONS, SECTIONS, SIZES
 from pqrig.tables.model_errors import error_note
 from pqrig.tables.notes import differences, lacking, remarks
 
@@ -94,7 +94,7 @@ def _jobs(rows: Sequence[Row]) -> list[tuple[tuple[str, str, bool], _Job]]:
         differing = telling_apart([examples], [*columns, "inputs", "digest"])
         for example, job in zip(examples, builds.values(), strict=True):
             words = [implementation, *(f"{c}={example[c]}" for c in differing if example.get(c))]
-            name = f"{scheme} {WITHDRAWN}" if is_withdrawn(example) else scheme
+            name = marked_scheme(example)
             jobs.append(((name, " ".join(words), scheme in kems), job))
     return jobs
 
