@@ -14,7 +14,15 @@ typedef struct {
                   const uint8_t *pk);
 } peer_calls;
 
-/* Fills in the calls for a scheme, by pqrig's name for it. Returns -1 if the peer lacks it. */
+/* A KEM's calls take their place, here and below. */
+typedef struct {
+    int (*keypair)(uint8_t *pk, uint8_t *sk);
+    int (*encaps)(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+    int (*decaps)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+} peer_kem_calls;
+
+/* Fills in the calls for a scheme, by pqrig's name for it. Returns -1 if the peer lacks it.
+ * In a contest of verifiers it needs only `verify`. */
 PEER_EXPORT int peer_find(const char *scheme, peer_calls *calls);
 
 /* With cached keys: `sign` and `verify` take what these two have made, in 1 MiB that starts as

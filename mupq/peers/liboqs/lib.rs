@@ -8,7 +8,7 @@ use oqs_sys as _;
 macro_rules! calls {
     ($prefix:literal, $call:literal) => {{
         extern "C" {
-            #[link_name = concat!("OQS_SIG_", $prefix, "_", $call)]
+            #[link_name = concat!("OQS_", $prefix, "_", $call)]
             fn call();
         }
         call
@@ -19,7 +19,7 @@ macro_rules! calls {
 macro_rules! verifier {
     ($prefix:literal) => {{
         extern "C" {
-            #[link_name = concat!("OQS_SIG_", $prefix, "_verify")]
+            #[link_name = concat!("OQS_", $prefix, "_verify")]
             fn theirs(m: *const u8, mlen: usize, sig: *const u8, n: usize, pk: *const u8) -> i32;
         }
         unsafe extern "C" fn verify(
@@ -36,23 +36,30 @@ macro_rules! verifier {
 }
 
 macro_rules! schemes {
-    ($($scheme:literal => $prefix:literal,)*) => {
+    ($($scheme:literal => $prefix:literal,)* ; $($kem:literal => $name:literal,)*) => {
         peer! {
             $($scheme => (
                 calls!($prefix, "keypair"), calls!($prefix, "sign"), verifier!($prefix)
+            ),)*
+            $($kem => (
+                calls!($name, "keypair"), calls!($name, "encaps"), calls!($name, "decaps")
             ),)*
         }
     };
 }
 
 schemes! {
-    "sphincs-shake-128f-simple" => "sphincs_shake_128f_simple",
-    "sphincs-shake-128s-simple" => "sphincs_shake_128s_simple",
-    "sphincs-sha2-128f-simple" => "sphincs_sha2_128f_simple",
-    "sphincs-sha2-128s-simple" => "sphincs_sha2_128s_simple",
-    "ml-dsa-44" => "ml_dsa_44",
-    "ml-dsa-65" => "ml_dsa_65",
-    "ml-dsa-87" => "ml_dsa_87",
-    "falcon-512" => "falcon_512",
-    "falcon-1024" => "falcon_1024",
+    "sphincs-shake-128f-simple" => "SIG_sphincs_shake_128f_simple",
+    "sphincs-shake-128s-simple" => "SIG_sphincs_shake_128s_simple",
+    "sphincs-sha2-128f-simple" => "SIG_sphincs_sha2_128f_simple",
+    "sphincs-sha2-128s-simple" => "SIG_sphincs_sha2_128s_simple",
+    "ml-dsa-44" => "SIG_ml_dsa_44",
+    "ml-dsa-65" => "SIG_ml_dsa_65",
+    "ml-dsa-87" => "SIG_ml_dsa_87",
+    "falcon-512" => "SIG_falcon_512",
+    "falcon-1024" => "SIG_falcon_1024",
+    ;
+    "ml-kem-512" => "KEM_ml_kem_512",
+    "ml-kem-768" => "KEM_ml_kem_768",
+    "ml-kem-1024" => "KEM_ml_kem_1024",
 }

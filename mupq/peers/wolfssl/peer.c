@@ -1,5 +1,5 @@
 /* wolfSSL behind peer.h. Like pqrig's library, it takes each seed from the system. */
-#include "peer.h"
+#include "families.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -85,7 +85,7 @@ int peer_find_expanded(const char *scheme, peer_expanded_calls *calls) {
         return -open_key(&key##level, level);                                                      \
     }
     ML_DSA(FIND)
-    return -1;
+    return find_kem(scheme, calls, 1);
 }
 #else
 #define DEFINE(level, name)                                                                        \
@@ -150,6 +150,6 @@ int peer_find(const char *scheme, peer_calls *calls) {
     FIND(set, name, wc_SlhDsaKey_Init(&key##set, SLHDSA_##set, NULL, INVALID_DEVID))
     ML_DSA(FIND_ML)
     SLH_DSA(FIND_SLH)
-    return -1;
+    return find_kem(scheme, calls, 0) && find_lms(scheme, calls) ? -1 : 0;
 }
 #endif

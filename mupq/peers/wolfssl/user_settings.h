@@ -1,4 +1,4 @@
-/* wolfSSL's configuration: the signature schemes alone, as fast as their standards allow. */
+/* wolfSSL's configuration: the post-quantum schemes alone, as fast as their standards allow. */
 #define WOLFCRYPT_ONLY
 #define SINGLE_THREADED
 #define WC_NO_HARDEN
@@ -23,11 +23,15 @@
 #define WOLFSSL_SHAKE256
 #define WOLFSSL_HAVE_MLDSA
 #define WOLFSSL_MLDSA_NO_ASN1
+#define WOLFSSL_HAVE_MLKEM
+#define WOLFSSL_HAVE_LMS
+#define WOLFSSL_LMS_VERIFY_ONLY
 
 #ifdef PEER_CACHED
 #define WC_MLDSA_CACHE_MATRIX_A
 #define WC_MLDSA_CACHE_PRIV_VECTORS
 #define WC_MLDSA_CACHE_PUB_VECTORS
+#define WOLFSSL_MLKEM_CACHE_A
 #else
 #define WOLFSSL_HAVE_SLHDSA
 #define WOLFSSL_WC_SLHDSA

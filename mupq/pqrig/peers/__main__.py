@@ -1,5 +1,6 @@
 """The command behind `make peers`."""
 
+import math
 import os
 import shutil
 import sys
@@ -12,7 +13,7 @@ import click
 
 from pqrig.errors import InputError, JobFailure, PqrigError
 from pqrig.peers import libraries, manifests
-from pqrig.peers.contest import OPERATIONS, Contender, Referee, Timing
+from pqrig.peers.contest import OPERATIONS, REFEREES, Contender, Timing
 from pqrig.peers.libraries import PeerBuild
 from pqrig.peers.manifests import TIERS, Contest, Tier
 
@@ -60,18 +61,23 @@ def enter(
 
 
 def report(
-    tier: Tier, ours: Sequence[Timing], theirs: Sequence[Timing], expanded: bool = False
+    tier: Tier,
+    ours: Sequence[Timing],
+    theirs: Sequence[Timing],
+    expanded: bool = False,
+    operations: Sequence[str] = OPERATIONS,
 ) -> Iterator[str]:
     """From expanded keys, making a key is not compared: a peer may fill its caches then."""
+    left_out = max(expanded, sum(map(math.isnan, ours[0].ns)))
 
     def line(scheme: str, label: str, cells: Sequence[str]) -> str:
-        shown = [""] * expanded + [*cells[expanded:]]
+        shown = [""] * left_out + [*cells[left_out:]]
         return f"{scheme:<27}{label:<27}" + "".join(f"{cell:>12}" for cell in shown)
 
     yield line(
         f"{tier.name}, cached keys" if expanded else f"{tier.name} instructions",
         "measured, µs",
-        OPERATIONS,
+        operations,
     )
     for each in (*ours, *theirs):
         yield line(each.scheme, each.label, [f"{ns / 1000:,.1f}" for ns in each.ns])
@@ -92,7 +98,7 @@ def compete(
     ]
     if not contests:
         raise InputError(f"no contest in {manifests.FOLDER / 'contests'} matches {patterns[0]}")
-    referee = Referee(libraries.build_timer())
+    timer = libraries.build_timer()
     entered = []
     for tier in tiers:
         peers = {build.label: build.library for build in peer_builds(tier, names)}
@@ -105,9 +111,11 @@ def compete(
     for tier, contest, expanded, contenders in entered if rounds else []:
         if len(contenders) == len(contest.schemes):
             continue
+        referee = REFEREES[contest.kind](timer)
         referee.cross_verify(contenders, contest.same_secret_keys)
         timings, split = referee.time(contenders, rounds), len(contest.schemes)
-        click.echo("\n".join(report(tier, timings[:split], timings[split:], expanded)))
+        lines = report(tier, timings[:split], timings[split:], expanded, referee.operations)
+        click.echo("\n".join(lines))
 
 
 @click.command()

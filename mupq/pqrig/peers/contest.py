@@ -1,11 +1,13 @@
 """Cross-verifies contenders, and times them in turns."""
 
 import ctypes
+import math
 import mmap
 import random
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from pqrig.errors import JobFailure
@@ -21,6 +23,9 @@ _EXPANDED_CALLS = (
     *("keypair", "signature_expanded", "verify_expanded"),
     *("expand_public_key", "expand_key"),
 )
+_KEM_CALLS = ("keypair", "enc", "dec")
+_EXPANDED_KEM_CALLS = ("keypair", "enc_expanded", "dec_expanded", *_EXPANDED_CALLS[3:])
+_TIMED = (*OPERATIONS, "encaps", "decaps")  # as in timer.c
 _EXPANDER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 
 
@@ -42,7 +47,10 @@ class Contender:
     @classmethod
     def ours(cls, library: Path, scheme: str, expanded: bool = False) -> "Contender":
         loaded, names = ctypes.CDLL(str(library)), _EXPANDED_CALLS if expanded else _CALLS
-        addresses = (ctypes.cast(loaded[f"crypto_sign_{n}"], ctypes.c_void_p) for n in names)
+        kind = "crypto_kem" if hasattr(loaded, "crypto_kem_enc") else "crypto_sign"
+        if kind == "crypto_kem":
+            names = _EXPANDED_KEM_CALLS if expanded else _KEM_CALLS
+        addresses = (ctypes.cast(loaded[f"{kind}_{n}"], ctypes.c_void_p) for n in names)
         return cls("pqrig", scheme, (ctypes.c_void_p * len(names))(*addresses))
 
     @classmethod
@@ -72,6 +80,9 @@ class Timing:
 
 
 class Referee:
+    operations: tuple[str, ...] = OPERATIONS
+    stride = BUFFER_BYTES  # between the outputs of a batch
+
     def __init__(self, timer: Path) -> None:
         self._time_calls = ctypes.CDLL(str(timer)).time_calls
         self._time_calls.restype = ctypes.c_double
@@ -101,7 +112,7 @@ class Referee:
         counts = {each: self._batch_sizes(each) for each in contenders}
         samples: dict[Contender, list[list[float]]] = {each: [[], [], []] for each in contenders}
         for _ in range(rounds):
-            for index, operation in enumerate(OPERATIONS):
+            for index, operation in enumerate(self.operations):
                 for each in contenders:
                     samples[each][index].append(self._batch(each, operation, counts[each][index]))
         return [
@@ -112,7 +123,7 @@ class Referee:
     def _batch_sizes(self, contender: Contender) -> tuple[int, int, int]:
         keypair, sign = (
             max(1, min(MAX_BATCH, round(BATCH_NS / self._batch(contender, operation, 1))))
-            for operation in OPERATIONS[:2]
+            for operation in self.operations[:2]
         )
         return keypair, sign, sign
 
@@ -127,12 +138,57 @@ class Referee:
     ) -> float:
         ns: float = self._time_calls(
             code.calls,
-            OPERATIONS.index(operation),
+            _TIMED.index(operation),
             ctypes.c_size_t(count),
             *((data.pk, data.sk) if operation == "keypair" else code.keys_of(data)),
             messages,
             data.signatures,
-            ctypes.c_size_t(BUFFER_BYTES),
+            ctypes.c_size_t(self.stride),
             data.lengths,
         )
         return ns
+
+
+class KemReferee(Referee):
+    operations = ("keypair", "encaps", "decaps")
+    stride = 27 * 64
+
+    def cross_verify(self, contenders: Sequence[Contender], same_secret_keys: bool = True) -> None:
+        """With anyone's keys, everyone must receive the secret that anyone has sent."""
+        for owner in contenders:
+            self._batch(owner, "keypair", 1)
+            for sender, receiver in product(contenders, repeat=2):
+                steps = (sender, "encaps"), (receiver, "decaps")
+                if any(self._call(code, step, 1, owner, b"") < 0 for code, step in steps):
+                    raise JobFailure(
+                        f"{receiver.label} and {sender.label} disagree on {owner.label}'s "
+                        f"{owner.scheme} key"
+                    )
+
+
+class VerifiersReferee(Referee):
+    """All verify the same signatures, which the first contender makes."""
+
+    def cross_verify(self, contenders: Sequence[Contender], same_secret_keys: bool = True) -> None:
+        signer = contenders[0]
+        self._batch(signer, "keypair", 1)
+        self._batch(signer, "sign", MAX_BATCH)
+        for each in contenders:
+            if self._call(each, "verify", MAX_BATCH, signer, self._messages) < 0:
+                raise JobFailure(f"{each.label} rejects a {signer.scheme} signature")
+            if self._call(each, "verify", 1, signer, self._messages[1:]) >= 0:
+                raise JobFailure(f"{each.label} accepts a signature for another message")
+
+    def time(self, contenders: Sequence[Contender], rounds: int) -> list[Timing]:
+        """After `cross_verify`. The other operations have no time."""
+        turns = [
+            [self._call(e, "verify", MAX_BATCH, contenders[0], self._messages) for e in contenders]
+            for _ in range(rounds)
+        ]
+        return [
+            Timing(each.label, each.scheme, (math.nan, math.nan, statistics.median(times)))
+            for each, times in zip(contenders, zip(*turns, strict=True), strict=True)
+        ]
+
+
+REFEREES = {"sign": Referee, "kem": KemReferee, "verifiers": VerifiersReferee}

@@ -101,7 +101,7 @@ def _build_from_source(build: PeerBuild, crate: Crate) -> Path:
     shared += ["-ffunction-sections", "-Wl,--gc-sections", "-Wl,--no-undefined"]
     flags = ["-O3", f"-march={build.tier.march}", *shared, *defines, *includes]
     built = build.library.with_suffix(".tmp")
-    _run([build.compiler or "cc", *flags, own / "peer.c", *sources, "-o", built])
+    _run([build.compiler or "cc", *flags, *sorted(own.glob("*.c")), *sources, "-o", built])
     return built
 
 

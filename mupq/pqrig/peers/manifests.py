@@ -61,6 +61,7 @@ class Contest(Manifest):
     """Schemes that do the same work. Signatures are cross-verified within each scheme."""
 
     schemes: list[Name]
+    kind: Literal["sign", "kem", "verifiers"] = "sign"  # verifiers all take our signatures
     rivals: list[Name] = Field(default_factory=list)  # further schemes that only peers have
     # Ours, where the fastest would not do.
     implementation: dict[TierName, Name] = Field(default_factory=dict)
