@@ -37,6 +37,7 @@ METRICS = {
         Metric("ram", "stack", "RAM", of_kernels=False),
         Metric("hashing", "hashing", "Hashing share", of_kernels=False, shows_count=True),
         *(Metric(name, "size", SIZE_TABLE, compared=True) for name in ("text", "data", "bss")),
+        Metric("scheme_text", "size", SIZE_TABLE, of_kernels=False),
     )
 }
 

@@ -128,7 +128,7 @@ jobs = group(
     ),
     click.option("-l", "--lto", is_flag=True, help="Optimise at link time."),
     click.option(
-        "--expanded", is_flag=True, help="Sign and verify from expanded keys: ML-DSA, Falcon."
+        "--expanded", is_flag=True, help="Work from expanded keys: ML-DSA, ML-KEM, Falcon."
     ),
     _axis(
         "--cflags",
@@ -173,9 +173,14 @@ _measuring = group(
     json,
 )
 
+operations = _axis(
+    "--operations", metavar="verify", text="Build only a signature scheme's verifier."
+)
+
 bench = group(
     select,
     _measuring,
+    operations,
     click.option("--nohashing", is_flag=True, help="Do not measure the hashing share."),
     click.option(
         "--budget", type=SECONDS, metavar="SECONDS", help="Time for a job's samples, without -i."

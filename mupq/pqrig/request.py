@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -56,6 +56,7 @@ Backends = Annotated[str | None, BeforeValidator(_joined)]
 Seconds = Annotated[float, Field(gt=0, le=MOST_SECONDS)]
 Count = Annotated[int, Field(ge=0, le=MOST_SAMPLES)]
 Opt = Literal["speed", "size", "debug", "O1", "O2"]
+Operation = Literal["keypair", "sign", "verify"]
 
 
 class Access(BaseModel):
@@ -104,6 +105,7 @@ class Request(Access):
     ] = ()
     lto: bool = False
     expanded: bool = False
+    operations: Annotated[tuple[Operation, ...], CommaList] = ()
     werror: bool = Field(default_factory=lambda: _from_environment("PQRIG_WERROR"))
 
     metrics: Annotated[tuple[str, ...], CommaList] = ()
@@ -158,6 +160,16 @@ class Request(Access):
     def backends(self) -> dict[Hash, str]:
         return {hash_: words for hash_ in HASHES if (words := getattr(self, hash_)) is not None}
 
+    @property
+    def verifies_only(self) -> bool:
+        """Raises InputError for a choice of operations that has no build."""
+        chosen = set(self.operations)
+        if chosen not in (set(), {"verify"}, set(get_args(Operation))):
+            raise InputError("--operations: a build has them all, or verify alone")
+        if chosen == {"verify"} and self.expanded:
+            raise InputError("--operations verify starts from a key's bytes. Drop --expanded")
+        return chosen == {"verify"}
+
     def builds(self) -> Iterator[Build]:
         axes: dict[str, list[Any]] = {
             name: list(dict.fromkeys(getattr(self, name))) or [None]
@@ -167,7 +179,7 @@ class Request(Access):
             cc, opt, cflags, length = point
             flags = tuple(shlex.split(cflags or ""))
             settings = BuildSettings(
-                opt or "speed", self.lto, cc, flags, self.werror, self.expanded
+                opt or "speed", self.lto, cc, flags, self.werror, self.expanded, self.verifies_only
             )
             named = zip(axes, point, strict=True)
             choices = (f"{k}={shlex.quote(str(v))}" for k, v in named if len(axes[k]) > 1)

@@ -6,8 +6,11 @@
 
 #define ROUNDS_WITH_LENGTHS 10000
 
+uint32_t current_round;
+
 static void run_round(measure_function *measure, const struct parameters *given, uint32_t round,
                       bool reported, bool lengths) {
+    current_round = round;
     for (size_t i = 0; i < operation_count; i++) {
         const struct operation *operation = &operations[i];
         if (operation->makes_key && round >= given->keys) {

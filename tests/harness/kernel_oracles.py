@@ -89,6 +89,15 @@ def haraka(data, constants):
     return fed if len(data) == 32 else fed[8:16] + fed[24:40] + fed[48:56]
 
 
+def kangarootwelve(data, turboshake, chaining_bytes):
+    """RFC 9861, section 3.2, with no customization, for fewer than 256 chunks."""
+    first, *others = ((data + b"\0")[at : at + 8192] for at in range(0, len(data) + 1, 8192))
+    values = b"".join(turboshake.new(data=e, domain=0x0B).read(chaining_bytes) for e in others)
+    node = first + b"\3" + bytes(7) + values + bytes([len(others), 1, 0xFF, 0xFF])
+    hashed = turboshake.new(data=node, domain=6) if others else turboshake.new(data=first, domain=7)
+    return hashed.read(chaining_bytes)
+
+
 def _hashlib(name, *length):
     return lambda data: hashlib.new(name, data).digest(*length)
 
@@ -101,6 +110,8 @@ ORACLES = {
     "shake256": _hashlib("shake_256", 64),
     "turboshake128": lambda data: TurboSHAKE128.new(data=data).read(32),
     "turboshake256": lambda data: TurboSHAKE256.new(data=data).read(64),
+    "kt128": lambda data: kangarootwelve(data, TurboSHAKE128, 32),
+    "kt256": lambda data: kangarootwelve(data, TurboSHAKE256, 64),
     "shake128-expand": _hashlib("shake_128", 8192),
     "shake256-expand": _hashlib("shake_256", 8192),
     "turboshake128-expand": lambda data: TurboSHAKE128.new(data=data).read(8192),

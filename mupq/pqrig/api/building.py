@@ -68,7 +68,9 @@ def build_library(output: Path, workspace: Workspace, progress: Progress) -> boo
         raise InputError(
             f"a library holds one build, but this selects {job.label} and {rivals[0].label}"
         )
-    if job.implementation and job.implementation.scheme.stateful:
+    if job.verifies_only and (request.lto or job.machine.system == "darwin"):
+        raise InputError("a library that only verifies needs ELF objects, without --lto")
+    if job.implementation and job.implementation.scheme.stateful and not job.verifies_only:
         log.warning(f"warning: signing with {job.scheme_name} updates the secret key. {_STATE}")
     procedure = Procedure(timeout=request.timeout)
     task = Task(job, workspace.target(job), procedure, request.build)

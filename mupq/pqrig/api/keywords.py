@@ -32,6 +32,7 @@ class JobOptions(TypedDict, total=False):
     cflags: Names
     lto: bool
     expanded: bool
+    operations: Names
     werror: bool
     iterations: int
     timeout: float

@@ -8,7 +8,7 @@ from pqrig.api.workspace import Workspace
 from pqrig.catalog import Catalog
 from pqrig.catalog.manifest import Hash
 from pqrig.digests import digest
-from pqrig.errors import InputError
+from pqrig.errors import InputError, JobFailure, JobSkipped
 from pqrig.plan import Plan, Selection, plan_kernels, plan_schemes
 from pqrig.plan.jobs import BuildSettings, Job, Machine
 from pqrig.plan.selection import matches
@@ -17,6 +17,7 @@ from pqrig.run import best
 from pqrig.run.counter import choose_counter
 from pqrig.run.measure import Procedure, Task
 from pqrig.run.schedule import build_tasks, run_tasks
+from pqrig.run.signed_messages import with_signatures
 from pqrig.run.stored_key import with_key
 from pqrig.targets.base import Target
 
@@ -76,7 +77,20 @@ def plan(
         if code.warning:
             log.warning(f"warning: {code.label}: {code.warning}")
     distinct = {job.label: job for job in jobs}.values()
-    return [with_key(job, request.keys, workspace.catalog, request.build) for job in distinct]
+    return [each for job in distinct for each in _with_stored_inputs(job, workspace)]
+
+
+def _with_stored_inputs(job: Job, workspace: Workspace) -> list[Job]:
+    """Nothing, and a problem, if a verifier's signatures cannot be made."""
+    request, catalog = workspace.request, workspace.catalog
+    if not job.verifies_only:
+        return [with_key(job, request.keys, catalog, request.build)]
+    target, asked = workspace.target(job), request.iterations
+    try:
+        return [with_signatures(job, target, asked, request.seed, catalog, request.build)]
+    except (JobFailure, JobSkipped) as error:
+        workspace.problems.report([f"{job.label} has no signatures to verify: {error}"])
+        return []
 
 
 def _in_build(job: Job, build: Build) -> Job:

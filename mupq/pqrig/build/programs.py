@@ -50,7 +50,8 @@ def harness_program(name: str, kind: str) -> Program:
         return Program(name, files(f"{kind}/testvectors"), random="surf")
     if name == "test":
         sources = files(f"{kind}/test", f"{kind}/subject")
-        return Program(name, sources, files("answer", "guard"), random="nist")
+        support = files("rounds") if kind == "verifier" else files("answer", "guard")
+        return Program(name, sources, support, random="seeded" if kind == "verifier" else "nist")
     support = files(name, "rounds", "stopwatch", "guard", *["workload"] * (name == "speed"))
     subject = files(f"{kind}/subject")
     return Program(name, subject, support, "seeded", {}, name == "hashing")

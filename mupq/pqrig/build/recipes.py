@@ -70,6 +70,12 @@ def _targets(steps: Iterable[Step]) -> str:
     return " ".join(each.target for each in steps)
 
 
+_VERIFIERS_NAMES = (
+    *("crypto_sign_open", "crypto_sign_verify", "crypto_sign_open_ctx", "crypto_sign_verify_ctx"),
+    *("pqrig_public_key_bytes", "pqrig_signature_bytes"),
+)
+
+
 class PlatformRecipes:
     """What needs no scheme: the HAL, the harness's own objects, and linking."""
 
@@ -334,6 +340,8 @@ class JobRecipes(PlatformRecipes):
         ours = code is None or bool(code.family)
         objects = [self.compile(source, own, ours=ours) for source in program.sources]
         objects += [self.compile(self.job.stored_key, [])] if self.job.stored_key else []
+        if self.job.signed and program.name not in ("size", "library"):
+            objects.append(self.compile(self.job.signed.source, _includes([PROGRAMS])))
         if kernel:
             objects.append(self.compile(kernel.source, flags + define_flags(kernel.facts.defines)))
         return objects
@@ -350,23 +358,23 @@ class JobRecipes(PlatformRecipes):
             program = replace(program, random=self.job.implementation.scheme.answer_random)
         return self.link(self.name, program, parameters, code, flags)
 
-    def sizes(self) -> Step:
-        """The output of `size`: for a scheme's own objects, or for all that a kernel reaches."""
-        objects = self.scheme_objects()
-        if self.job.kernel:
-            objects += self.driver_objects(Program("size"))
-            objects += self.hash_objects(only=self.job.linked_backends)
-            entry = self.job.kernel.facts.entry.replace(
-                "{implementation}", self.job.implementation_name
-            )
-            keep = [
-                "-fno-lto",
-                *(f.replace("kernel_call", entry) for f in self.format.kernel_alone),
-            ]
-            command = f'{self.cc(keep)} {_targets(objects)} -o "$out"'
-            objects = [
-                step(f"objects/{self.name}-{{}}.o", "isolating the kernel", command, objects)
-            ]
+    def reached(self, entries: Sequence[str], objects: Sequence[Step]) -> Step:
+        """One object, of what those symbols reach."""
+        flags = (f.replace("kernel_call", e) for e in entries for f in self.format.kernel_alone)
+        command = f'{self.cc(["-fno-lto", *dict.fromkeys(flags)])} {_targets(objects)} -o "$out"'
+        return step(f"objects/{self.name}-{{}}.o", f"isolating {entries[0]}", command, objects)
+
+    def sizes(self, *, hashes: bool = True) -> Step:
+        """The output of `size`: for a scheme's own objects, or for all that a kernel or a verifier
+        reaches, with or without its `hashes`."""
+        objects, kernel = self.scheme_objects(), self.job.kernel
+        if kernel or self.job.verifies_only:
+            own = () if kernel else (PROGRAMS / "verifier" / "entry.c",)
+            objects += self.driver_objects(Program("size", own))
+            objects += self.hash_objects(only=self.job.linked_backends) if hashes else []
+            entry = kernel.facts.entry if kernel else "verifier_entry"
+            entry = entry.replace("{implementation}", self.job.implementation_name)
+            objects = [self.reached([entry], objects)]
         sizes = self.format.sizes.replace("FILES", _targets(objects))
         command = f'{shlex.quote(self.toolchain.size)} {sizes} >"$out"'
         return step(f"sizes/{self.name}-{{}}.txt", "reading code sizes", command, objects)
@@ -374,7 +382,9 @@ class JobRecipes(PlatformRecipes):
     def relocations(self) -> Step:
         """What each object of the job's code refers to, by `objdump`."""
         objects = [*self.scheme_objects(), *self.hash_objects(only=self.job.linked_backends)]
-        objects += self.driver_objects(Program("frames", (PROGRAMS / self.job.kind / "subject.c",)))
+        objects += self.driver_objects(
+            Program("frames", (PROGRAMS / self.job.driver / "subject.c",))
+        )
         objdump = shlex.quote(self.toolchain.binutil("objdump"))
         command = f'{objdump} -r {_targets(objects)} | grep -v " \\.debug" >"$out" || true'
         return step(f"sizes/{self.name}-calls-{{}}.txt", "listing calls", command, objects)
@@ -390,9 +400,12 @@ def library(job: Job, build_root: Path, *, shared: bool) -> tuple[Path, Step]:
         *recipes.scheme_objects(),
         recipes.compile(random_source("system"), recipes.harness_flags),
     ]
+    hashes = recipes.hash_objects()
+    if job.verifies_only:
+        own, hashes = [recipes.reached(_VERIFIERS_NAMES, [*own, recipes.archive("h", hashes)])], []
     if not shared:
-        return recipes.folder, recipes.archive(recipes.name, own + recipes.hash_objects())
-    inputs = [*own, recipes.archive("hashes", recipes.hash_objects())]
+        return recipes.folder, recipes.archive(recipes.name, own + hashes)
+    inputs = [*own, *[recipes.archive("hashes", hashes)] * bool(hashes)]
     cc = recipes.cc([*recipes.code_flags, *recipes.format.library, *link_flags(job.machine.arch)])
     command = f'{cc} {_targets(inputs)} -lm -o "$out"'
     name = f"archives/{recipes.name}-{{}}.so"

@@ -29,6 +29,7 @@ class KernelManifest(Manifest):
     left_out: list[str] = Field(default_factory=list, alias="except")  # but those that match
     rounds: int | None = None  # only on backends that offer this reduced round count
     serial: bool = False  # only on backends of one lane
+    one_input: bool = False  # the lanes share one, so its figures are not for each lane
     width: Width | None = None  # only on Keccak backends that list it
     per_round: int | None = Field(default=None, ge=1)  # a call's rounds, for a figure per round
     defines: Defines = Field(default_factory=dict)

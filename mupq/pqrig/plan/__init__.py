@@ -11,6 +11,7 @@ from pqrig.catalog.kernels import Kernel
 from pqrig.catalog.manifest import HASHES, Hash
 from pqrig.catalog.schemes import Implementation
 from pqrig.errors import InputError, Unavailable
+from pqrig.kinds import SIGNATURE
 from pqrig.plan.backends import BackendChooser
 from pqrig.plan.jobs import MESSAGE_BYTES, BackendPair, BuildSettings, Job, Machine
 from pqrig.plan.selection import match_implementations, match_names, matches, names_implementation
@@ -101,7 +102,14 @@ class _Planner:
             with self.noting_problems():
                 unwanted = {each.label for each in match_implementations(self.catalog, selector)}
                 chosen = [each for each in chosen if each.label not in unwanted]
-        return chosen
+        return self.verifiers(chosen) if self.request.settings.verifies_only else chosen
+
+    def verifiers(self, chosen: Sequence[Implementation]) -> list[Implementation]:
+        """A KEM is a problem only where it is named in full."""
+        named = {selector.partition("/")[0] for selector in self.request.select}
+        kems = {each.scheme.name for each in chosen if each.scheme.kind != SIGNATURE.name}
+        self.problems += (f"{name} is a KEM, and has no verify" for name in sorted(kems & named))
+        return [each for each in chosen if each.scheme.name not in kems]
 
     def kernels(self) -> list[Kernel]:
         def named(patterns: Sequence[str]) -> list[str]:

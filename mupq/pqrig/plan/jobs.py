@@ -76,6 +76,15 @@ class BuildSettings:
     cflags: tuple[str, ...] = ()
     werror: bool = False  # for pqrig's own C
     expanded: bool = False  # sign from an expanded key, where the implementation can
+    verifies_only: bool = False
+
+
+@dataclass(frozen=True)
+class SignedMessages:
+    """What a build that only verifies is given."""
+
+    source: Path  # C that follows verifier/signed.h
+    count: int
 
 
 @dataclass(frozen=True)
@@ -90,6 +99,7 @@ class Job:
     stored_key: Path | None = None  # a C file with a key to load, in place of making one
     undeclared: frozenset[Hash] = frozenset()  # of the spare ones, those that it turned out to call
     choices: tuple[str, ...] = ()  # such as opt=size, where its run has several such builds
+    signed: SignedMessages | None = None
 
     @property
     def linked_backends(self) -> Mapping[Hash, BackendPair]:
@@ -97,10 +107,19 @@ class Job:
 
     @property
     def kind(self) -> str:
-        """The folder of `mupq/programs` that drives it."""
+        """Its kind of scheme, or `kernel`."""
         return (
             self.implementation.scheme.kind if self.implementation and not self.kernel else "kernel"
         )
+
+    @property
+    def verifies_only(self) -> bool:
+        return self.settings.verifies_only and self.kind == "crypto_sign"
+
+    @property
+    def driver(self) -> str:
+        """The folder of `mupq/programs` that tests and measures it."""
+        return "verifier" if self.verifies_only else self.kind
 
     @property
     def scheme_name(self) -> str:
@@ -119,14 +138,15 @@ class Job:
     @property
     def lanes(self) -> int:
         """States per timed call."""
-        return 1 if self.implementation else next(iter(self.backends.values())).batched.lanes
+        one = self.implementation or (self.kernel and self.kernel.facts.one_input)
+        return 1 if one else next(iter(self.backends.values())).batched.lanes
 
     @property
     def known_answer(self) -> str | None:
         if self.kernel:
             return self.kernel.facts.answer
         assert self.implementation
-        return self.implementation.scheme.first_record
+        return None if self.verifies_only else self.implementation.scheme.first_record
 
     @property
     def signs_expanded(self) -> bool:
@@ -137,7 +157,8 @@ class Job:
     def variant(self) -> str:
         """Every choice that has no result column of its own."""
         choices = ["lto" if self.settings.lto else "", *self.settings.cflags, self.machine.variant]
-        return " ".join(filter(None, [*["expanded-key"] * self.signs_expanded, *choices]))
+        ways = [*["expanded-key"] * self.signs_expanded, *["verify-only"] * self.verifies_only]
+        return " ".join(filter(None, [*ways, *choices]))
 
     @property
     def label(self) -> str:

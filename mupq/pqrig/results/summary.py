@@ -87,6 +87,8 @@ def describe(job: Job) -> dict[str, str]:
 
 
 def _checked(job: Job) -> str:
+    if job.verifies_only:
+        return "stored signatures and forgeries"
     if not job.known_answer:
         return job.kernel.facts.checked if job.kernel else "functional tests only"
     source = (

@@ -16,7 +16,7 @@ from pqrig.targets.base import Target
 
 def identity_steps(recipes: JobRecipes) -> list[Step]:
     """They read all that any of the job's programs does, whichever of them a run builds."""
-    test, speed, stack = (lean_program(n, recipes.job.kind) for n in ("test", "speed", "stack"))
+    test, speed, stack = (lean_program(n, recipes.job.driver) for n in ("test", "speed", "stack"))
     programs = test, speed, replace(stack, counts_heap=True)
     return [
         *(recipes.image(program, Parameters()) for program in programs),

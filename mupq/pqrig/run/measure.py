@@ -57,7 +57,7 @@ class Task:
         self.recipes = JobRecipes(job, build_root)
         self.facts = job.machine.platform.facts
         self.parameters = programs_parameters(job, procedure, self.counter)
-        self.programs = {name: lean_program(name, job.kind) for name in self.parameters}
+        self.programs = {name: lean_program(name, job.driver) for name in self.parameters}
         if "stack" in self.programs:
             self.programs["stack"] = replace(self.programs["stack"], counts_heap=True)
         self.steps = self._steps()
@@ -66,7 +66,7 @@ class Task:
         recipes, metrics = self.recipes, self.procedure.metrics
         steps = {n: recipes.image(p, self.parameters[n]) for n, p in self.programs.items()}
         if "size" in metrics or ("stack" in metrics and not self.job.kernel):
-            speed = lean_program("speed", self.job.kind)
+            speed = lean_program("speed", self.job.driver)
             steps |= size_steps(recipes, steps.get("speed") or recipes.image(speed, Parameters()))
         if "stack" in metrics and not isinstance(self.target, StackFollower):
             steps["calls"] = recipes.relocations()
@@ -148,7 +148,7 @@ class Task:
             return Outcome(self.job, "failed", failure.reason, failure.log, device_lost=lost)
         except JobSkipped as skip:
             return Outcome(self.job, "skipped", str(skip))
-        lacks_answer = not self.job.known_answer and not self.job.kernel
+        lacks_answer = not (self.job.known_answer or self.job.kernel or self.job.verifies_only)
         note = "no known answer: functional tests only" * lacks_answer
         remarks = tuple(each for each in findings if isinstance(each, str))
         workload = next((each for each in findings if isinstance(each, Workload)), None)

@@ -26,7 +26,7 @@ def attribute(task: "Task", *, calls_ours: bool) -> Iterator[Series | str]:
         yield f"no hashing share, since {cause}. A model can attribute it by function"
         return
     parameters = replace(task.parameters["hashing"], iterations=1, warmup=0)
-    loaded = task.loaded("speed", parameters, lean_program("speed", task.job.kind))
+    loaded = task.loaded("speed", parameters, lean_program("speed", task.job.driver))
     found = {name: _hashing(each) for name, each in task.target.profile(*loaded)[1].items()}
     names = sorted({name for _, entries in found.values() for name in entries})
     if not names:

@@ -28,7 +28,13 @@ def representative_set(job: Job, procedure: Procedure) -> RepresentativeSet | No
     """The scheme's, where samples are dear and nothing asks for other inputs."""
     method = job.machine.platform.facts.method
     found = job.implementation.scheme.representative if job.implementation else None
-    if found is None or job.kernel or method.budget is not None or procedure.iterations:
+    if (
+        found is None
+        or job.kernel
+        or job.signed
+        or method.budget is not None
+        or procedure.iterations
+    ):
         return None
     fits = found.message_bytes == job.message_bytes and procedure.keys in (None, 0, 1)
     return found if fits and method.iterations < len(found.attempts) else None
@@ -36,6 +42,8 @@ def representative_set(job: Job, procedure: Procedure) -> RepresentativeSet | No
 
 def schemes_rounds(job: Job, procedure: Procedure) -> int | None:
     """Those that a scheme asks for, where a platform would otherwise fill its own budget."""
+    if job.signed:
+        return job.signed.count
     code, budgeted = job.implementation, job.machine.platform.facts.method.budget is not None
     return code.scheme.rounds if code and budgeted and not procedure.budget else None
 

@@ -60,7 +60,7 @@ def _memory(task: "Task") -> Findings:
         name: max(report.numbers(f"{name} heap usage")) for name in report.subjects("heap usage")
     }
     if any(heaps.values()):  # Then the frames of what counts the heap lie in the way.
-        report, depths = task.run_stack(lean_program("stack", task.job.kind))
+        report, depths = task.run_stack(lean_program("stack", task.job.driver))
     stacks = list(samples.stack_series(report))
     if len(depths) == len(stacks):
         stacks = [

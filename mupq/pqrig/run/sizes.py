@@ -28,13 +28,16 @@ _OPTIMISED = re.compile(r"\.ltrans\d+\.|lto-llvm|lto\.tmp|\.lto\.")
 def origin(job: Job) -> str:
     if job.settings.lto:
         return "its share of the image that was timed"
+    if job.verifies_only:
+        return "size of the code reached, without the C library"
     return "size of the code reached" if job.kernel else "size of the scheme's objects"
 
 
 def size_steps(recipes: JobRecipes, timed_image: Step) -> dict[str, Step]:
     """What `read_sizes` needs."""
     if not recipes.settings.lto:
-        return {"size": recipes.sizes()}
+        apart = {"scheme size": recipes.sizes(hashes=False)} if recipes.job.verifies_only else {}
+        return {"size": recipes.sizes(), **apart}
     job = recipes.job
     plain = JobRecipes(replace(job, settings=replace(job.settings, lto=False)), recipes.build_root)
     return {
@@ -45,20 +48,30 @@ def size_steps(recipes: JobRecipes, timed_image: Step) -> dict[str, Step]:
 
 
 def read_sizes(task: "Task") -> dict[str, int]:
-    """Text, data and bss. Nothing if they cannot be told."""
-    path = task.built.path(task.steps["size"])
+    """Text, data and bss, and a verifier's text without its hashes. Nothing if they cannot be
+    told."""
+
+    def totals(key: str, parts: Iterable[str]) -> dict[str, int]:
+        numbers = task.built.path(task.steps[key]).read_text().splitlines()[-1].split()
+        return dict(zip(parts, map(int, numbers), strict=False))
+
+    path, with_hashes = (
+        task.built.path(task.steps["size"]),
+        task.job.kernel or task.job.verifies_only,
+    )
     if not task.job.settings.lto:
-        return dict(zip(_PARTS, map(int, path.read_text().splitlines()[-1].split()), strict=False))
+        apart = totals("scheme size", ["scheme_text"]) if task.job.verifies_only else {}
+        return totals("size", _PARTS) | apart
 
     def names(key: str) -> set[str]:
         listed = list_symbols(task.recipes.toolchain, [task.built.path(task.steps[key])])
         return {symbol.name.partition(".")[0] for symbol in listed if symbol.defined}
 
     files = {task.built.path(each).name for each in task.recipes.scheme_objects()}
-    if task.job.kernel:
+    if with_hashes:
         hashes = task.recipes.hash_objects(only=task.job.linked_backends)
         files |= {task.built.path(each).name for each in hashes}
-    others = set() if task.job.kernel else names("hash names") - names("names")
+    others = set() if with_hashes else names("hash names") - names("names")
     return _share(_entries(Path(f"{path}.map")), files, others)
 
 

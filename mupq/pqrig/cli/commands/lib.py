@@ -21,6 +21,7 @@ from pqrig.cli.endings import exit_status
     help="A .so, .dylib or .a.",
 )
 @options.jobs
+@options.operations
 @options.timeout
 @click.pass_obj
 def command(console: Console, /, output: Path, **given: Any) -> int:
@@ -29,7 +30,7 @@ def command(console: Console, /, output: Path, **given: Any) -> int:
     Without an implementation in SELECT, it takes the platform's fastest. The known answer is
     checked first, and so are a plain folder's detached calls.
 
-    XMSS is stateful: signing updates the secret key. Store the updated key before you release the
+    XMSS and LMS are stateful: signing updates the secret key. Store it before you release the
     signature, and never sign from a copy: two signatures with one index let anyone forge.
     """
     workspace = Workspace(console.request(given))

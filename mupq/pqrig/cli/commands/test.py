@@ -14,6 +14,7 @@ from pqrig.cli.endings import print_json, status_of
 @click.command("test")
 @options.select
 @options.jobs
+@options.operations
 @options.timeout
 @click.option(
     "-i",
