@@ -68,7 +68,7 @@ def test_a_study_runs_what_is_missing_and_writes_everything(tree, tmp_path):
         compile_latex(folder, "paper.tex")
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", [name for name in shipped() if read_study(name).published])
 def test_a_shipped_study_shows_its_published_figures(name):
     study = read_study(name)
     runs = [read_run(path) for path in study.published]
