@@ -19,7 +19,7 @@ from pqrig.cli.endings import exit_status
 @options.jobs
 @click.option(
     "--operation",
-    "operations",
+    "only",
     multiple=True,
     metavar="NAME",
     help="Only this one, such as sign; may repeat.",
@@ -43,7 +43,7 @@ def command(console: Console, /, format_name: str, folder: Path | None, **given:
     workspace = Workspace(console.request(given))
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-    found, failed = profile_jobs(workspace, given["operations"], console)
+    found, failed = profile_jobs(workspace, given["only"], console)
     for each in found:
         if format_name == "text":
             click.echo(each.text(given["top"]))
