@@ -41,6 +41,7 @@ def pack(path, files):
             archive.addfile(member, io.BytesIO(data))
 
 
+@pytest.mark.full
 def test_a_bundle_reproduces_and_shows_what_differs(pqrig, study, tmp_path, monkeypatch):
     result = pqrig("paper", study, "--bundle", "sums.tar.gz")
     assert result.status == 0, result.err

@@ -76,6 +76,7 @@ def test_a_wrong_call_gives_no_figure(pqrig, source, words, status, message):
     assert "cycles" not in result.out
 
 
+@pytest.mark.full
 def test_compilers_are_an_axis_on_every_core(pqrig, source):
     platforms = ["sim-cortex-m4", "sim-cortex-a55"]
     settings = {"cc": ["gcc", "clang"], "platform": platforms, "metrics": "size"}

@@ -75,6 +75,7 @@ def test_another_chip_is_not_flashed(tree, board):
     assert board.flash.erasures == 0
 
 
+@pytest.mark.full
 def test_a_hard_fault_names_its_address_and_function_and_spares_the_next_job(tree, board):
     culprit = "__attribute__((noipa)) void culprit(void) { *(volatile int *)0x30000000 = 1; }"
     tree.toy("faulty", hook("culprit()", culprit))
@@ -99,13 +100,12 @@ def test_a_stack_that_does_not_fit_is_a_skip_with_both_sizes(tree, board):
     assert re.search(r"skipped: .*needs 20\d,\d+ bytes of RAM .*desk has 131,072", result.err)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("code", "complaint"),
     [
         ("*(volatile unsigned *)0xE0001000 = 0", "does not count"),
-        pytest.param(
-            "*(volatile unsigned *)0xE0001004 -= 1000000", "ran backwards", marks=pytest.mark.full
-        ),
+        ("*(volatile unsigned *)0xE0001004 -= 1000000", "ran backwards"),
     ],
 )
 def test_a_counter_that_is_dead_or_runs_backwards_gives_no_number(tree, board, code, complaint):
@@ -125,6 +125,7 @@ def test_a_corrupted_digit_fails_its_job_and_resume_mends_it(tree, board):
     assert (len(tree.runs), tree.measured()) == (1, {"ref"})
 
 
+@pytest.mark.full
 def test_a_reset_in_mid_run_is_noticed(tree, board):
     tree.toy("slow", hook("for (volatile int i = 0; i < 999999; i++)"))
     once(board, b"keypair cycles", lambda _: board.press_reset())

@@ -66,10 +66,8 @@ def cycles(**options):
     return run.summary.query("metric == 'speed'")
 
 
-@pytest.mark.parametrize(
-    "base",
-    [pytest.param(n, marks=[pytest.mark.full] * (n != "sim-cortex-m4")) for n in SECRETS],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("base", SECRETS)
 def test_five_secret_changes_are_found_and_the_profile_gives_the_boards_cycles(pqrig, base):
     board = secret_board(base)
     found = api.calibrate(**board)

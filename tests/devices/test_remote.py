@@ -112,6 +112,7 @@ def test_a_dropped_connection_costs_no_finished_job(tree, phone):
     assert tree.measured() == {"first", "second"}
 
 
+@pytest.mark.full
 def test_a_crash_is_named_and_a_hang_is_ended_on_the_device(tree, phone):
     tree.toy("crashes", "#define AFTER_SIGN raise(SIGSEGV)")
     tree.toy("hangs", "#define AFTER_SIGN for (;;) pause()")

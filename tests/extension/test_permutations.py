@@ -32,7 +32,10 @@ def test_a_kernels_answer_follows_from_its_specification(catalog, name):
 
 @pytest.mark.parametrize(
     ("backend", "width"),
-    [("neon", 1600), *((name, w) for name in ("portable", "a32", "keccak-isa") for w in WIDTHS)],
+    [
+        pytest.param("neon", 1600, marks=pytest.mark.full),
+        *((name, w) for name in ("portable", "a32", "keccak-isa") for w in WIDTHS),
+    ],
 )
 def test_any_round_count_gives_the_specifications_permutation(run_c, backend, width):
     state = random.Random(width).randbytes(width // 8)
@@ -68,13 +71,12 @@ def test_the_modes_take_no_more_instructions_than_the_papers(pqrig):
     assert [name for name in limits if found[name, "keccak-isa"] > limits[name]] == []
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("options", "passed"),
     [
         (["--keccak=portable"], 5642),
-        pytest.param(
-            [*SIMULATOR, "--keccak=portable,a32,neon,keccak-isa"], 19879, marks=pytest.mark.full
-        ),
+        ([*SIMULATOR, "--keccak=portable,a32,neon,keccak-isa"], 19879),
     ],
 )
 def test_the_published_vectors_pass(pqrig, shared, options, passed):

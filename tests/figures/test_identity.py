@@ -95,6 +95,7 @@ def test_resume_measures_a_changed_job_again_and_keeps_its_old_rows_aside(tree):
     assert old[0]["digest"] not in {row["digest"] for row in tree.rows("samples.csv")}
 
 
+@pytest.mark.full
 def test_flags_are_recorded_wherever_they_come_from_and_such_rows_are_not_pooled(tree, monkeypatch):
     tree.toy()
     wrapper = tree.root.parent / "cc"

@@ -50,7 +50,8 @@ def spinning(pid):
 
 @linux_only
 @pytest.mark.parametrize(
-    "platform", ["host", "sim-cortex-m4", pytest.param("qemu-aarch64", marks=pytest.mark.full)]
+    "platform",
+    ["host", *(pytest.param(n, marks=pytest.mark.full) for n in ("sim-cortex-m4", "qemu-aarch64"))],
 )
 def test_no_child_outlives_a_killed_pqrig(tree, platform):
     tree.toy(hooks=FOREVER)
@@ -127,8 +128,9 @@ def test_reading_a_small_vector_file_reserves_little(tmp_path):
         tracemalloc.stop()
 
 
+@pytest.mark.full
 @linux_only
-@pytest.mark.parametrize("count", [200_000, pytest.param(1_000_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize("count", [200_000, 1_000_000])
 def test_many_samples_take_little_memory(tree, count):
     tree.toy()
     with tree.start_bench("toy", "-i", str(count)) as process:

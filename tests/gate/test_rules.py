@@ -181,6 +181,7 @@ def test_generated_aarch64_kernels_keep_the_convention(pqrig, pattern):
     assert f"{len(names)} passed, 0 failed, 0 skipped" in result.out, result.out
 
 
+@pytest.mark.full
 def test_a_new_scheme_passes_all_that_applies(tree):
     assert tree.command("new", "implementation", "mine/ref").status == 0
     result = tree.command("check", "mine/ref", *ONE_BUILD)

@@ -32,9 +32,8 @@ def counts(pqrig, tmp_path, *arguments):
     return {(row["scheme"], row["implementation"]): float(row["median"]) for row in per_call}
 
 
-@pytest.mark.parametrize(
-    "permutation", ["keccak-f1600", pytest.param("keccak-p1600-12", marks=pytest.mark.full)]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("permutation", ["keccak-f1600", "keccak-p1600-12"])
 def test_every_backend_gives_the_known_answers(pqrig, tmp_path, permutation):
     keccaks = ",".join([*VARIANTS, "intrinsics-x2"])
     found = counts(
@@ -47,6 +46,7 @@ def test_every_backend_gives_the_known_answers(pqrig, tmp_path, permutation):
     assert found[permutation, "scalar"] <= 2750
 
 
+@pytest.mark.full
 def test_the_compiler_does_not_vectorise_the_serial_baselines(pqrig, tmp_path):
     backends = ("--sha256", "portable,portable-x4", "--keccak", "portable,portable-x2")
     found = counts(pqrig, tmp_path, "sha256-compress", "keccak-f1600", *backends)

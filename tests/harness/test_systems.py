@@ -41,6 +41,7 @@ def raspberry_pi(catalog, tmp_path, monkeypatch):
     return with_kernel
 
 
+@pytest.mark.full
 def test_a_32_bit_system_on_a_64_bit_kernel_gets_neon_and_large_pages(
     catalog, raspberry_pi, build_root
 ):

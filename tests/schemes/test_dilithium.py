@@ -46,7 +46,10 @@ def test_the_low_stack_build_signs_in_under_8_kib(pqrig):
 
 @pytest.mark.parametrize(
     "select",
-    [pytest.param("ml-dsa-44", marks=pytest.mark.full), "ml-dsa-65", "ml-dsa-44/low-stack"],
+    [
+        *(pytest.param(name, marks=pytest.mark.full) for name in ("ml-dsa-44", "ml-dsa-65")),
+        "ml-dsa-44/low-stack",
+    ],
 )
 def test_an_independent_library_makes_the_same_keys_and_signatures(scheme, select):
     ours, theirs = scheme(select), getattr(ml_dsa, "ML_DSA_" + select[7:9])

@@ -112,7 +112,12 @@ def test_no_value_of_the_lazy_ntt_can_overflow(run_c, n):
     ("select", "platform", "cases"),
     [
         ("falcon-512/emulated", "host", 5_000_000),
-        pytest.param("falcon-512/emulated", "sim-cortex-m3", 20_000, marks=needs_toolchain),
+        pytest.param(
+            "falcon-512/emulated",
+            "sim-cortex-m3",
+            20_000,
+            marks=[needs_toolchain, pytest.mark.full],
+        ),
         pytest.param("falcon-512/m4", "sim-cortex-m4", 500_000, marks=needs_toolchain),
     ],
 )

@@ -114,9 +114,10 @@ def test_a_bias_planted_in_sampler_z_is_found(run_c, planted, sound, faulty, che
     assert p_values[check] < LEAST_P, p_values
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("n", "keccak", "pairs"),
-    [(512, "portable-x5", 200_000), full(512, "portable", 10**7), full(1024, "avx2-x4", 10**7)],
+    [(512, "portable-x5", 200_000), (512, "portable", 10**7), (1024, "avx2-x4", 10**7)],
 )
 def test_looking_ahead_gives_the_same_samples_from_the_same_bytes(run_c, n, keccak, pairs):
     options = {"backends": {"keccak": keccak}, "defines": {"PAIRS": pairs}}

@@ -39,7 +39,8 @@ def test_falcon_computes_what_the_specification_defines(run_c, select, platform,
     assert tried["signature"] == 8 * 2 * 2304
 
 
-@pytest.mark.parametrize("n", [512, full(1024)])
+@pytest.mark.full
+@pytest.mark.parametrize("n", [512, 1024])
 def test_hawk_computes_what_its_page_defines(run_c, n):
     tried = inputs_tried(run_c(HERE / "hawk_scalars.c", f"hawk-{n}/portable"))
     assert tried["ones"] == 2**16

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-QUICK = ["slh-dsa-sha2-128f", "xmssmt-sha2_20-4_256"]
 # Each length, each shape of FORS in both orders of bits, and each hash.
 EVERY = [
     *("slh-dsa-sha2-128f", "slh-dsa-shake-128s", "slh-dsa-sha2-192s", "slh-dsa-shake-192f"),
@@ -18,8 +17,10 @@ EVERY = [
 
 @pytest.mark.parametrize(
     ("scheme", "step"),
-    [(each, 1021) for each in QUICK]
-    + [pytest.param(each, 1, marks=pytest.mark.full) for each in EVERY],
+    [
+        ("xmssmt-sha2_20-4_256", 1021),
+        *(pytest.param(each, 1, marks=pytest.mark.full) for each in EVERY),
+    ],
 )
 def test_digits_indices_and_addresses_are_the_standard_s(run_c, scheme, step):
     source = HERE / f"{'xmss' if scheme.startswith('xmss') else 'sphincs'}_encodings.c"

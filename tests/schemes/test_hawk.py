@@ -48,5 +48,6 @@ def test_a_withdrawn_scheme_is_marked_in_every_table(pqrig):
     assert "withdrawn" in pqrig("table", "--rows", "scheme", "--columns", "operation").out
 
 
+@pytest.mark.full
 def test_a_library_of_a_withdrawn_scheme_comes_with_a_warning(pqrig):
     assert "withdrawn" in pqrig("lib", "hawk-512", "--output", "hawk.a").err

@@ -20,7 +20,7 @@ SHA2_256 = 1
         ("slh-dsa-shake-128f", "--keccak=portable-x2"),
         ("slh-dsa-sha2-128f", "--sha256=portable-x4"),
         ("sphincs-haraka-128f-robust", "--haraka=portable-x3,portable"),
-        ("sphincs-sha2-256f-robust", "--sha512=portable-x3"),
+        pytest.param("sphincs-sha2-256f-robust", "--sha512=portable-x3", marks=pytest.mark.full),
         ("sphincs-shake-192f-robust", "--keccak=portable-x5"),
         ("sphincs-haraka-256f-simple", "--opt=size"),
         pytest.param("slh-dsa-sha2-192s", "--opt=speed", marks=pytest.mark.full),
