@@ -3,7 +3,6 @@
 #include "trees.h"
 
 #include "crypto_declassify.h"
-#include "randombytes.h"
 #include "sign_options.h"
 #include "wipe.h"
 
@@ -59,12 +58,7 @@ int crypto_sign_seed_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     return call_with_secrets(keygen, pk, sk, seed);
 }
 
-int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
-    uint8_t seed[CRYPTO_SEEDBYTES];
-    const int status = randombytes(seed, sizeof seed) ? -1 : crypto_sign_seed_keypair(pk, sk, seed);
-    wipe(seed, sizeof seed);
-    return status;
-}
+#include "sign_random_keypair.h"
 
 uint64_t crypto_sign_remaining(const uint8_t *sk) {
     const lms_secret_key *const key = (const lms_secret_key *)sk;

@@ -55,10 +55,6 @@ def read_sizes(task: "Task") -> dict[str, int]:
         numbers = task.built.path(task.steps[key]).read_text().splitlines()[-1].split()
         return dict(zip(parts, map(int, numbers), strict=False))
 
-    path, with_hashes = (
-        task.built.path(task.steps["size"]),
-        task.job.kernel or task.job.verifies_only,
-    )
     if not task.job.settings.lto:
         apart = totals("scheme size", ["scheme_text"]) if task.job.verifies_only else {}
         return totals("size", _PARTS) | apart
@@ -68,11 +64,13 @@ def read_sizes(task: "Task") -> dict[str, int]:
         return {symbol.name.partition(".")[0] for symbol in listed if symbol.defined}
 
     files = {task.built.path(each).name for each in task.recipes.scheme_objects()}
+    with_hashes = task.job.kernel or task.job.verifies_only
     if with_hashes:
         hashes = task.recipes.hash_objects(only=task.job.linked_backends)
         files |= {task.built.path(each).name for each in hashes}
     others = set() if with_hashes else names("hash names") - names("names")
-    return _share(_entries(Path(f"{path}.map")), files, others)
+    image = task.built.path(task.steps["size"])
+    return _share(_entries(Path(f"{image}.map")), files, others)
 
 
 def _entries(link_map: Path) -> Iterator[tuple[str, int, str]]:
